@@ -10,10 +10,14 @@ include(cmake/Dependencies.cmake)
 include(cmake/Llvm.cmake)
 include(cmake/CSharp.cmake)
 
+# Data flows down this list, and each folder may use only those above it.
+add_subdirectory(base)
 add_subdirectory(translator)
+add_subdirectory(toolchain)
+add_subdirectory(module)
 add_subdirectory(runtime)
 add_subdirectory(emulator)
-add_subdirectory(runtime/abi)
+add_subdirectory(abi)
 add_subdirectory(cli)
 include(cmake/Install.cmake)
 

@@ -7,7 +7,7 @@ install(FILES ${PROJECT_BINARY_DIR}/bin/cudafycl DESTINATION bin)
 
 install(TARGETS cudafy EXPORT Cudafy LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(TARGETS cudafy_llvm LIBRARY DESTINATION lib)
-install(DIRECTORY runtime/include/cudafy DESTINATION include)
+install(DIRECTORY include/cudafy DESTINATION include)
 install(FILES LICENSE DESTINATION share/doc/cudafy)
 
 install(EXPORT Cudafy NAMESPACE cudafy:: FILE CudafyConfig.cmake DESTINATION lib/cmake/Cudafy)

@@ -1,4 +1,4 @@
-# Writes OUTPUT, which defines translator_version() as VERSION and a hash of FILES. See translator/builder.
+# Writes OUTPUT, which defines translator_version() as VERSION and a hash of FILES. See module/builder.
 set(hashes "")
 foreach(file IN LISTS FILES)
     file(SHA256 ${file} hash)

@@ -40,6 +40,7 @@ endfunction()
 
 # cudafy_embed(<variable> <function> <base folder> files...)
 # Sets <variable> to a generated source that defines `std::span<const EmbeddedFile> cudafy::<function>()`.
+# A file is named by its path from the base folder, or by its bare name if it lies elsewhere.
 function(cudafy_embed variable function base)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
     set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)

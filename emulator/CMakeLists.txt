@@ -5,8 +5,8 @@ add_subdirectory(engine)
 add_subdirectory(check)
 
 # Cached native code is good only for the compiler that made it, so a hash of that compiler's source is in each key.
-file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS compiler/* contract/* ${PROJECT_SOURCE_DIR}/translator/clang/*
-    ${PROJECT_SOURCE_DIR}/translator/handwritten/*)
+file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS compiler/* contract/* ${PROJECT_SOURCE_DIR}/toolchain/clang/*
+    ${PROJECT_SOURCE_DIR}/toolchain/handwritten/*)
 set(digest ${CMAKE_CURRENT_BINARY_DIR}/compiler.digest)
 add_custom_command(OUTPUT ${digest}
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${digest} "-DFILES=${compiler_sources}" -P ${CMAKE_CURRENT_SOURCE_DIR}/Digest.cmake

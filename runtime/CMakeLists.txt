@@ -1,4 +1,4 @@
-# One target per layer; each may use the ones above it. The C ABI (abi/) is added last, after the emulator.
+# One target per layer; each may use the ones above it.
 add_subdirectory(device)
 add_subdirectory(cuda)
 add_subdirectory(host)

@@ -1,2 +1,2 @@
 cudafy_library(host USES cudafy_device Threads::Threads)
-target_include_directories(cudafy_host PUBLIC ${PROJECT_SOURCE_DIR}/runtime/include)
+target_include_directories(cudafy_host PUBLIC ${PROJECT_SOURCE_DIR}/include)

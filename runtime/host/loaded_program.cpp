@@ -200,10 +200,10 @@ LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_l
     found.signature.pack(arguments, arrays_);
 
     Kernel* code = nullptr;
-    if (properties_.kind == DeviceKind::Cuda && !function.restricted_symbol.empty() &&
+    if (properties_.kind == DeviceKind::Cuda && !function.variants.empty() &&
         found.signature.suits_restricted_entry()) {
         if (!found.restricted)
-            found.restricted = code_->kernel(function, function.restricted_symbol);
+            found.restricted = code_->kernel(function, function.variants.front().symbol);
         // It may use more registers than the plain entry point, which must not make a launch fail.
         const std::int64_t threads = std::int64_t{shape.block[0]} * shape.block[1];
         const std::uint32_t most = found.restricted->max_threads_per_block();

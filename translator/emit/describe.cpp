@@ -93,8 +93,11 @@ Manifest describe_program(const Program& program, const Symbols& symbols, std::v
         const auto index = static_cast<std::uint32_t>(manifest.functions.size());
         FunctionInfo& info = manifest.functions.emplace_back(root->info.value_or(FunctionInfo{}));
         info.symbol = symbols.name(root);
-        info.restricted_symbol = root->restricted.empty() ? "" : symbols.restricted_name(root);
+        if (!root->restricted.empty()) {
+            info.variants.push_back({.symbol = symbols.restricted_name(root), .facts = {.no_overlap = true}});
+        }
         for (const Function* function : root->is_kernel ? reachable_from(root) : std::vector<Function*>()) {
+            info.recurses |= function->is_recursive;
             for (const std::uint32_t site : sites_by_function.at(function)) {
                 add_once(manifest.fault_sites[site].kernels, index);
             }

@@ -6,7 +6,6 @@
 namespace cudafy::metadata {
 
 inline constexpr std::size_t max_file_size = std::size_t{1} << 30;
-inline constexpr std::size_t max_name_length = 16384;
 inline constexpr std::size_t max_code_size = std::size_t{1} << 24;
 // Of types within a signature, a type name or an attribute's value, and of nested types.
 inline constexpr int max_nesting = 100;

@@ -1,7 +1,7 @@
 // The PE32 or PE32+ file around an assembly's metadata and code (ECMA-335 II.25).
 #pragma once
 
-#include "metadata/byte_view.h"
+#include "support/byte_view.h"
 
 #include <vector>
 

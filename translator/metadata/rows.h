@@ -1,8 +1,8 @@
 // The rows of the metadata tables (ECMA-335 II.22). Names and blobs point into their Assembly.
 #pragma once
 
-#include "metadata/byte_view.h"
 #include "metadata/token.h"
+#include "support/byte_view.h"
 
 #include <optional>
 

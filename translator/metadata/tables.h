@@ -1,8 +1,8 @@
 // The streams of a metadata root: untyped tables and their heaps (ECMA-335 II.24). Assemblies and PDBs share them.
 #pragma once
 
-#include "metadata/byte_view.h"
 #include "metadata/schema.h"
+#include "support/byte_view.h"
 
 #include <array>
 

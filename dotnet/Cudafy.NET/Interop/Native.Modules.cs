@@ -41,7 +41,7 @@ internal enum ImagePolicy
     Add,
 }
 
-// See cudafy/module.h and runtime/abi/module_bridge.h. With plain pointers there is no marshalling code to compile
+// See cudafy/module.h and abi/module_bridge.h. With plain pointers there is no marshalling code to compile
 // on the way to a program's first result.
 internal static unsafe partial class Native
 {

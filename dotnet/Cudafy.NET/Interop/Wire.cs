@@ -3,7 +3,7 @@ using System.Text;
 
 namespace Cudafy.Interop;
 
-/// <summary>Writes a request for the native library; see runtime/abi/wire.h.</summary>
+/// <summary>Writes a request for the native library; see abi/wire.h.</summary>
 internal sealed class WireWriter
 {
     private byte[] _bytes = new byte[1024];

@@ -126,9 +126,13 @@ TEST_F(Loadable, CubinBeatsPtxAndAnUnknownNewerGpuGetsTheNewestPtx) {
 
 TEST_F(Loadable, WithNoCompilerBothVersionsAreNamed) {
     set("CUDAFY_COMPILER", "none");
-    EXPECT_TRUE(
-        contains(error_of([] { loadable_image(holding({ptx(90)}), {80, 13000}); }), "for sm_90, and the GPU is sm_80"));
-    EXPECT_TRUE(contains(error_of([] { loadable_image(holding({ptx(75)}), {80, 12040}); }),
+    EXPECT_TRUE(contains(error_of([] {
+                             loadable_image(holding({ptx(90)}), {80, 13000});
+                         }),
+                         "for sm_90, and the GPU is sm_80"));
+    EXPECT_TRUE(contains(error_of([] {
+                             loadable_image(holding({ptx(75)}), {80, 12040});
+                         }),
                          "CUDA 13.0, and the driver is for CUDA 12.4"));
     EXPECT_EQ(loadable_image(holding({ptx(75, "8.4")}), {80, 12040}), ptx(75, "8.4").data);
 }
@@ -150,9 +154,13 @@ TEST_F(Loadable, EditedSourceIsCompiled) {
 
 TEST_F(Loadable, ToolkitThatSuitsNeitherDriverNorGpuSaysSo) {
     install_nvcc();
-    EXPECT_TRUE(contains(error_of([] { loadable_image(kernel_module(), {90, 12040}); }),
+    EXPECT_TRUE(contains(error_of([] {
+                             loadable_image(kernel_module(), {90, 12040});
+                         }),
                          "nvcc 13.0 is newer than the driver, which is for CUDA 12.4"));
-    EXPECT_TRUE(contains(error_of([] { loadable_image(kernel_module(), {61, 13000}); }),
+    EXPECT_TRUE(contains(error_of([] {
+                             loadable_image(kernel_module(), {61, 13000});
+                         }),
                          "sm_75 and later, and the GPU is sm_61"));
 }
 
@@ -233,7 +241,7 @@ TEST_F(RealNvcc, PtxTellsItsNeedsAndItsKernelsResources) {
 // Each of our types must convert from the real function, once its enum and handle are spelled as we spell them.
 TEST_F(RealNvcc, NvrtcDeclarationsMatchTheToolkits) {
     REQUIRE_COMPILER(CompilerKind::Nvcc);
-    std::string source = platform::read_file("translator/toolchain/nvrtc_api.h") + R"(
+    std::string source = platform::read_file("toolchain/nvrtc_api.h") + R"(
 #include <nvrtc.h>
 #include <type_traits>
 template <class T> struct Ours { using type = T; };

@@ -12,7 +12,7 @@ protected:
     void SetUp() override {
         Gpu::SetUp();
         declare("add", {array_parameter("a", false), array_parameter("b", false), array_parameter("c")})
-            .restricted_symbol = "add_fast";
+            .variants = {{.symbol = "add_fast", .facts = {.no_overlap = true}}};
         mock::state().kernels["add_fast"] = [](const auto&) {};
     }
 

@@ -26,7 +26,7 @@ inline Module sample_module() {
          .source_name = "Apply",
          .metadata_name = "<Main>g__Apply|0_0",
          .symbol = "Tint_Apply",
-         .restricted_symbol = "Tint_Apply_restricted",
+         .variants = {{.symbol = "Tint_Apply_restricted", .facts = {.no_overlap = true}}},
          .origin = origin,
          .is_kernel = true,
          .return_type = "System.Void",

@@ -2,8 +2,8 @@ using Cudafy.Interop;
 
 namespace Cudafy;
 
-// These mirror translator/manifest/manifest.h, which explains each member. Their fields are read in the order in
-// which runtime/abi/module_describe.cpp writes them, and are fields so that there are no getters to compile at start.
+// These mirror base/manifest/manifest.h, which explains each member. Their fields are read in the order in
+// which abi/module_describe.cpp writes them, and are fields so that there are no getters to compile at start.
 
 internal enum ValueKind
 {

@@ -1,1 +1,0 @@
-cudafy_library(toolchain USES cudafy_platform)

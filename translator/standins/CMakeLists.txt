@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cs)
 list(FILTER sources EXCLUDE REGEX "/standins/(bin|obj)/")
 # One source serves these types on the host and on the device.
-set(shared ${PROJECT_SOURCE_DIR}/dotnet/Cudafy.NET/Types)
+set(shared ${PROJECT_SOURCE_DIR}/dotnet/Cudafy.NET/Kernels/Types)
 list(APPEND sources ${shared}/ComplexF.cs ${shared}/ComplexD.cs)
 set(assembly ${CMAKE_CURRENT_BINARY_DIR}/Cudafy.StandIns.dll)
 # The warnings that are off are about extern members, fields that no C# reads, and operators without object.Equals.

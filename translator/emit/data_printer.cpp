@@ -107,26 +107,38 @@ bool follows_padding(const Type& type, const Field& field) {
                                    std::ranges::any_of(type.fields, &Field::misaligned));
 }
 
-std::string print_structs(const Symbols& symbols) {
-    std::string forward;
-    std::string text;
-    const bool any_points =
-        std::ranges::any_of(symbols.structs, [](const Type* type) { return type->has_pointers && !type->is_native; });
-    for (const Type* type : symbols.structs) {
-        if (!type->is_native) {
-            forward += any_points ? "struct " + symbols.name(type) + ";\n" : "";
-            text += print_struct(symbols, *type);
-        } else if (type->layout && type->layout->dummy != Dummy::No && !type->fields.empty()) {
-            text += fmt::format(
-                "static_assert(sizeof({0}) == {1}, \"the dummy {0} must have one size in C# and in CUDA C\");\n\n",
-                symbols.name(type), type->size);
-        }
+const Type* named_by(const Type* type) {
+    while (type->is_pointer()) {
+        type = type->element;
     }
-    return (forward.empty() ? "" : forward + "\n") + text;
+    return type;
 }
 
-std::string print_globals(const Symbols& symbols) {
-    std::string text;
+void print_structs(const Symbols& symbols, Source& source) {
+    const auto points = [](const Type* type) { return type->has_pointers && !type->is_native; };
+    if (std::ranges::any_of(symbols.structs, points)) {
+        for (const Type* type : symbols.structs) {
+            if (!type->is_native) {
+                source.append(type, "struct " + symbols.name(type) + ";\n");
+            }
+        }
+        source.append(nullptr, "\n");
+    }
+    for (const Type* type : symbols.structs) {
+        for (const Field& field : type->fields) {
+            source.require(type, named_by(field.type));
+        }
+        if (!type->is_native) {
+            source.append(type, print_struct(symbols, *type));
+        } else if (type->layout && type->layout->dummy != Dummy::No && !type->fields.empty()) {
+            source.append(type, fmt::format("static_assert(sizeof({0}) == {1}, "
+                                            "\"the dummy {0} must have one size in C# and in CUDA C\");\n\n",
+                                            symbols.name(type), type->size));
+        }
+    }
+}
+
+void print_globals(const Symbols& symbols, Source& source) {
     std::uint64_t constant_bytes = 0;
     for (const Global* global : symbols.globals) {
         const std::string& name = *symbols.find_name(global);
@@ -135,18 +147,23 @@ std::string print_globals(const Symbols& symbols) {
         // What constant memory has no room for goes to global memory, which the host writes in the same way.
         const bool is_constant = global->storage == Storage::Constant && end <= max_constant_bytes;
         constant_bytes = is_constant ? end : constant_bytes;
-        text += fmt::format("{} {}{}{};\n",
-                            global->storage == Storage::Shared ? "__shared__"
-                            : is_constant                      ? "__constant__"
-                                                               : "__device__",
-                            global->is_const ? "const " : "",
-                            declarator(symbols, global->type, name, global->count, global->alignment),
-                            global->rows_of ? row_initializer(symbols, *global) : initializer(*global));
+        std::string text = fmt::format("{} {}{}{};\n",
+                                       global->storage == Storage::Shared ? "__shared__"
+                                       : is_constant                      ? "__constant__"
+                                                                          : "__device__",
+                                       global->is_const ? "const " : "",
+                                       declarator(symbols, global->type, name, global->count, global->alignment),
+                                       global->rows_of ? row_initializer(symbols, *global) : initializer(*global));
         for (std::size_t i = 0; symbols.has_foreign_code && global->info && i < global->info->lengths.size(); ++i) {
             text += fmt::format("constexpr int {}Len{} = {};\n", name, i, global->info->lengths[i]);
         }
+        source.append(global, text);
+        source.require(global, named_by(global->type));
+        if (global->rows_of) {
+            source.require(global, global->rows_of);
+        }
     }
-    return text.empty() ? text : text + "\n";
+    source.append(nullptr, symbols.globals.empty() ? "" : "\n");
 }
 
 } // namespace cudafy::emit

@@ -49,33 +49,70 @@ Output emit_program(const ir::Program& program) {
     Symbols symbols(program);
     SiteTable sites;
     SitesByFunction sites_by_function;
-    std::string prototypes;
-    std::string definitions;
-    std::string restricted;
-    for (const ir::Function* function : program.functions) {
-        const PrintedFunction printed = print_function(*function, symbols, sites);
-        sites_by_function[function] = std::exchange(sites.recent, {});
-        // Callees come first, so few functions need a prototype.
-        if (function->is_recursive || (symbols.has_foreign_code && function->info && !function->is_kernel)) {
-            prototypes += printed.prototype;
-        }
-        definitions += printed.definition + "\n";
-        restricted += printed.restricted_definition.empty() ? "" : "\n" + printed.restricted_definition;
-    }
-    if (std::ranges::any_of(program.functions, &ir::Function::is_recursive)) {
-        prototypes += "#ifndef CUDAFY_EMULATOR\n__device__ bool cudafy_recurses; // Asks for a deeper stack.\n#endif\n";
-    }
+    Source source;
+    Prelude prelude(source);
     const std::string defines = print_constants(program, symbols, sites);
-    std::string source = prelude_text(symbols.headers) + defines + print_includes(symbols.struct_includes) +
-                         print_structs(symbols) + print_globals(symbols) +
-                         (prototypes.empty() ? "" : prototypes + "\n") + print_includes(symbols.function_includes) +
-                         definitions;
-    if (!restricted.empty()) {
-        source += "#ifndef CUDAFY_EMULATOR\n// The same kernels, for launches in which no written array overlaps "
-                  "another argument,\n// and arrays of structs are aligned for wide accesses.\n" +
-                  restricted + "#endif\n";
+    std::vector<PrintedFunction> printed;
+    for (const ir::Type* type : symbols.structs) {
+        if (!type->header.empty() && !type->header.starts_with('"')) {
+            prelude.paste_for(type, type->header);
+        }
     }
-    return {std::move(source), describe_program(program, symbols, std::move(sites.sites), sites_by_function)};
+    for (const std::string& header : symbols.headers) {
+        prelude.paste_for(nullptr, header);
+    }
+    for (const ir::Function* function : program.functions) {
+        symbols.headers.clear();
+        printed.push_back(print_function(*function, symbols, sites));
+        sites_by_function[function] = std::exchange(sites.recent, {});
+        for (const Source::Owner owner : {Source::Owner(function), Source::Owner(&function->restricted)}) {
+            for (const std::string& header : symbols.headers) {
+                prelude.paste_for(owner, header);
+            }
+            source.require(owner, named_by(function->result));
+            for (const ir::Variable* variable : function->variables) {
+                source.require(owner, named_by(variable->type));
+            }
+            for_each_node(*function, [&](const ir::Expr& node) {
+                source.require(owner, named_by(node.type));
+                if (node.op == ir::Op::Call) {
+                    source.require(owner, node.function);
+                } else if (node.op == ir::Op::GlobalAddress) {
+                    source.require(owner, node.global);
+                } else if (node.op == ir::Op::Leaf && !node.leaf->header.empty() && !node.leaf->is_foreign) {
+                    prelude.paste_for(owner, node.leaf->header);
+                }
+            });
+        }
+    }
+    source.append(nullptr, defines + print_includes(symbols.struct_includes));
+    print_structs(symbols, source);
+    print_globals(symbols, source);
+    for (std::size_t i = 0; i < printed.size(); ++i) {
+        // Callees come first, so few functions need a prototype.
+        const ir::Function* function = program.functions[i];
+        if (function->is_recursive || (symbols.has_foreign_code && function->info && !function->is_kernel)) {
+            source.append(function, printed[i].prototype);
+        }
+    }
+    source.append(nullptr, print_includes(symbols.function_includes));
+    for (std::size_t i = 0; i < printed.size(); ++i) {
+        source.append(program.functions[i], printed[i].definition + "\n");
+        if (!printed[i].restricted_definition.empty()) {
+            source.append(&program.functions[i]->restricted, printed[i].restricted_definition + "\n");
+        }
+    }
+    Manifest manifest = describe_program(program, symbols, std::move(sites.sites), sites_by_function);
+    for (std::size_t i = 0; i < program.roots.size() && !symbols.has_foreign_code && manifest.includes.empty(); ++i) {
+        FunctionInfo& info = manifest.functions[program.manifest.functions.size() + i];
+        if (info.is_kernel) {
+            info.source = source.ranges_for(program.roots[i]);
+        }
+        for (VariantInfo& variant : info.variants) {
+            variant.source = source.ranges_for(&program.roots[i]->restricted);
+        }
+    }
+    return {source.take_text(), std::move(manifest)};
 }
 
 } // namespace cudafy::emit

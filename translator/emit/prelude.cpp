@@ -5,15 +5,15 @@
 #include <algorithm>
 
 namespace cudafy::emit {
-namespace {
 
-void paste(std::string_view file_name, std::set<std::string_view>& pasted, std::string& text) {
+void Prelude::paste_for(Source::Owner user, std::string_view name) {
     const auto files = prelude_files();
-    const auto file = std::ranges::find(files, file_name, &EmbeddedFile::name);
+    const auto file = std::ranges::find(files, std::string(name) + ".cuh", &EmbeddedFile::name);
     if (file == files.end()) {
-        fail(ErrorKind::Internal, "The prelude has no file '{}'.", file_name);
+        fail(ErrorKind::Internal, "The prelude has no file '{}'.", name);
     }
-    if (!pasted.insert(file->name).second) {
+    source_.require(user, &*file);
+    if (!pasted_.insert(&*file).second) {
         return;
     }
     constexpr std::string_view include = "#include \"";
@@ -22,23 +22,12 @@ void paste(std::string_view file_name, std::set<std::string_view>& pasted, std::
         const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
         rest.remove_prefix(line.size());
         if (line.starts_with(include) && line.ends_with(".cuh\"\n")) {
-            paste(line.substr(include.size(), line.rfind('"') - include.size()), pasted, text);
+            paste_for(&*file, line.substr(include.size(), line.rfind('.') - include.size()));
         } else if (line != "#pragma once\n" && !(line == "\n" && own.ends_with("\n\n"))) {
             own += line;
         }
     }
-    text += own + "\n";
-}
-
-} // namespace
-
-std::string prelude_text(const std::set<std::string>& names) {
-    std::set<std::string_view> pasted;
-    std::string text;
-    for (const std::string& name : names) {
-        paste(name + ".cuh", pasted, text);
-    }
-    return text;
+    source_.append(&*file, own + "\n");
 }
 
 } // namespace cudafy::emit

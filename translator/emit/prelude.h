@@ -1,10 +1,10 @@
 // The helpers that emitted code calls, kept as real header files in prelude/.
 #pragma once
 
+#include "emit/source.h"
 #include "support/embedded_file.h"
 
 #include <set>
-#include <string>
 
 namespace cudafy {
 
@@ -12,8 +12,18 @@ std::span<const EmbeddedFile> prelude_files();
 
 namespace emit {
 
-// The named files (without their extension) and those that they include, each once, as one text.
-std::string prelude_text(const std::set<std::string>& names);
+// Pastes files into the source, each once and after those that it includes.
+class Prelude {
+public:
+    explicit Prelude(Source& source) : source_(source) {}
+
+    // The name has no extension.
+    void paste_for(Source::Owner user, std::string_view name);
+
+private:
+    Source& source_;
+    std::set<const EmbeddedFile*> pasted_;
+};
 
 } // namespace emit
 } // namespace cudafy

@@ -1,1 +1,1 @@
-cudafy_library(import USES cudafy_ir cudafy_metadata cudafy_standins)
+cudafy_library(import USES cudafy_clr)

@@ -1,6 +1,7 @@
 #include "import/body.h"
 
 #include "import/arithmetic.h"
+#include "import/dispatch.h"
 #include "import/instructions.h"
 #include "import/method_shape.h"
 #include "import/stack_join.h"
@@ -294,7 +295,15 @@ private:
     Values stack_;
 };
 
-} // namespace
+// The body of a function that only refuses.
+void refuse_whole(Writer& writer, const Refusal& refusal) {
+    ir::Function& function = writer.function;
+    function.blocks.clear();
+    writer.block = writer.context.program.new_block(function, 0);
+    writer.add(refusal);
+    writer.finish(
+        {.value = function.result->is_void() ? nullptr : writer.build.make(Op::Unknown, function.result, {})});
+}
 
 void import_body(Context& context, const Method& method, ir::Function& function, std::span<ir::Expr* const> arguments) {
     const metadata::MethodBody body = metadata::read_method_body(method.definition.file(), method.definition.token);
@@ -303,16 +312,49 @@ void import_body(Context& context, const Method& method, ir::Function& function,
     try {
         BodyImporter(writer, method, body, arguments).run();
     } catch (const Refusal& refusal) {
-        function.blocks.clear();
-        writer.block = context.program.new_block(function, 0);
-        writer.add(refusal);
-        writer.finish(
-            {.value = function.result->is_void() ? nullptr : writer.build.make(Op::Unknown, function.result, {})});
+        refuse_whole(writer, refusal);
     }
     for (ir::Variable* variable : function.variables) {
         variable->is_pinned = function.has_inserted_code && variable->is_named;
     }
-    order_blocks(function);
+    for (const ir::Block* block : function.blocks) {
+        for (const ir::Statement& statement : block->statements) {
+            if (statement.refusal && statement.refusal->problem == Problem::EndlessGenerics) {
+                context.endless.insert(method.definition);
+            }
+        }
+    }
+}
+
+void import_thunk(Context& context, const PendingBody& pending) {
+    ir::Function& thunk = *pending.function;
+    Writer writer(context, thunk, *pending.thunk_maker);
+    writer.block = context.program.new_block(thunk, 0);
+    try {
+        Values arguments;
+        for (ir::Expr* parameter : pending.arguments) {
+            arguments.push_back(parameter ? writer.hold(parameter) : Value{Value::Kind::Erased});
+        }
+        const Value result = import_call(writer, *pending.method, arguments);
+        writer.finish({.value = thunk.result->is_void() ? nullptr : writer.read_as(result, thunk.result)});
+    } catch (const Refusal& refusal) {
+        writer.location = pending.thunk_made_at;
+        refuse_whole(writer, refusal);
+    }
+}
+
+} // namespace
+
+void import_pending(Context& context) {
+    while (const std::optional<PendingBody> next = context.take_pending()) {
+        if (next->thunk_maker) {
+            import_thunk(context, *next);
+        } else {
+            context.imported.push_back(next->method);
+            import_body(context, *next->method, *next->function, next->arguments);
+        }
+        order_blocks(*next->function);
+    }
 }
 
 } // namespace cudafy::import

@@ -1,11 +1,12 @@
-// Imports one method's IL as a graph of blocks. Only code that can be reached is read.
+// Imports each method's IL as a graph of blocks. Only code that can be reached is read.
 #pragma once
 
 #include "import/context.h"
 
 namespace cudafy::import {
 
-// `arguments` are from Context::add_parameter. What cannot be translated becomes Refuse statements.
-void import_body(Context& context, const Method& method, ir::Function& function, std::span<ir::Expr* const> arguments);
+// Gives a body to each function that lacks one, and to all that they call. What cannot be translated becomes Refuse
+// statements.
+void import_pending(Context& context);
 
 } // namespace cudafy::import

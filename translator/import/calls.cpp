@@ -1,13 +1,8 @@
 #include "import/calls.h"
 
-#include "import/fsharp.h"
-#include "import/intrinsics.h"
-#include "import/marks.h"
+#include "clr/marks.h"
+#include "clr/source_names.h"
 #include "import/memory.h"
-#include "import/objects.h"
-#include "import/source_names.h"
-#include "import/text.h"
-#include "import/visual_basic.h"
 #include "metadata/method_body.h"
 
 #include <algorithm>
@@ -17,29 +12,6 @@ namespace cudafy::import {
 namespace {
 
 using ir::Expr;
-
-[[noreturn]] void refuse_missing(Writer& writer, const Method& method) {
-    const bool is_whole_type = method.owner->name == "System.Decimal" || method.owner->name == "System.Type" ||
-                               method.owner->name.starts_with("System.Reflection.");
-    if (is_whole_type || !method.owner->missing_assembly.empty()) {
-        writer.lower(method.owner);
-    }
-    if (method.owner->name == "System.Threading.Monitor" || method.owner->name.starts_with("System.Threading.Lock")) {
-        refuse(Problem::UnsupportedMember, "A lock cannot be taken on a device, where Interlocked does that job");
-    }
-    if (method.owner->primitive == ElementType::String || method.name == "ToString") {
-        refuse(Problem::HeapObject, "'{}' is not available on a device, which cannot make strings",
-               display_name(method));
-    }
-    if (method.name.starts_with("get_") && method.signature.parameters.empty()) {
-        refuse(Problem::UnsupportedMember, "'{}' is not available on a device", display_name(method));
-    }
-    std::string parameters;
-    for (const ClrType* type : method.signature.parameters) {
-        parameters += (parameters.empty() ? "" : ", ") + display_name(*type);
-    }
-    refuse(Problem::UnsupportedMember, "'{}({})' is not available on a device", display_name(method), parameters);
-}
 
 // For each .NET parameter but a GThread, the placeholders of its C arguments.
 std::vector<std::string> placeholders(Writer& writer, const Method& method) {
@@ -152,61 +124,37 @@ bool never_returns(const Method& method) {
                               metadata::Opcode::Ret, &metadata::Instruction::opcode) == 0;
 }
 
-// For an instance method, the first argument is the address of the value.
-Value call_on_struct(Writer& writer, const ClrType* type, const Method& declared, Values arguments) {
-    if (std::optional<Value> text = import_to_string(writer, type, declared, arguments)) {
-        return *text;
-    }
-    if (arguments.size() == 2 && arguments[1].kind == Value::Kind::Boxed && arguments[1].type == type &&
-        (declared.name == "Equals" || declared.name == "CompareTo")) {
-        // An enum has only the overloads that take an object. For any type, the two are meant to agree.
-        const ClrType* own = writer.context.types.underlying(type);
-        Method typed{.owner = own, .name = declared.name, .signature = {true, 0, declared.signature.result, {own}}};
-        typed.pattern = typed.signature;
-        return call_on_struct(writer, own, typed, {arguments[0], unbox(writer, type, arguments[1])});
-    }
-    const Method* method = writer.context.members.implementation(writer.context.types.underlying(type), declared);
-    if (!method) {
-        Method missing = declared;
-        missing.owner = type;
-        refuse_missing(writer, missing);
-    }
-    if (declared.signature.has_this && !method->signature.has_this) {
-        arguments[0] = load_from(writer, writer.read_pointer(arguments[0], writer.lower(type)));
-    }
-    return import_call(writer, *method, std::move(arguments));
-}
-
 } // namespace
 
 std::string dummy_file(std::string_view name) {
     return std::string(name) + ".cu";
 }
 
-void note_change(Writer& writer, const Expr& address) {
-    for (const Expr* step = &address; step->op == ir::Op::FieldAddress; step = step->operands[0]) {
-        writer.context.changed_fields[&writer.function].insert(step->field);
+void refuse_missing(Writer& writer, const Method& method) {
+    const bool is_whole_type = method.owner->name == "System.Decimal" || method.owner->name == "System.Type" ||
+                               method.owner->name.starts_with("System.Reflection.");
+    if (is_whole_type || !method.owner->missing_assembly.empty()) {
+        writer.lower(method.owner);
     }
+    if (method.owner->name == "System.Threading.Monitor" || method.owner->name.starts_with("System.Threading.Lock")) {
+        refuse(Problem::UnsupportedMember, "A lock cannot be taken on a device, where Interlocked does that job");
+    }
+    if (method.owner->primitive == ElementType::String || method.name == "ToString") {
+        refuse(Problem::HeapObject, "'{}' is not available on a device, which cannot make strings",
+               display_name(method));
+    }
+    if (method.name.starts_with("get_") && method.signature.parameters.empty()) {
+        refuse(Problem::UnsupportedMember, "'{}' is not available on a device", display_name(method));
+    }
+    std::string parameters;
+    for (const ClrType* type : method.signature.parameters) {
+        parameters += (parameters.empty() ? "" : ", ") + display_name(*type);
+    }
+    refuse(Problem::UnsupportedMember, "'{}({})' is not available on a device", display_name(method), parameters);
 }
 
-Value import_call(Writer& writer, const Method& method, Values arguments) {
-    for (const Value& argument : arguments) {
-        if (argument.kind == Value::Kind::Poison) {
-            refuse_use(argument);
-        }
-    }
+Value call_method(Writer& writer, const Method& method, Values arguments) {
     const TypeList parameters = writer.context.parameter_types(method);
-    if (arguments.size() != parameters.size()) {
-        invalid_il("a call has the wrong number of arguments");
-    }
-    for (const auto import : {import_fsharp, import_visual_basic, import_intrinsic}) {
-        if (std::optional<Value> result = import(writer, method, arguments)) {
-            return *result;
-        }
-    }
-    if (method.owner->category == Category::Delegate && method.name == "Invoke" && method.signature.has_this) {
-        return invoke_delegate(writer, method.signature, arguments);
-    }
     const ir::Leaf* leaf = method.definition ? leaf_of(writer, method) : nullptr;
     if (!method.definition || (!leaf && method.definition.is_standin() &&
                                !method.definition.file().method_def(method.definition.token).has_body())) {
@@ -237,34 +185,7 @@ Value call_standin(Writer& writer, const ClrType* type, std::string_view name, c
                    Values arguments) {
     const Definition& owner = type->definition;
     const Definition method{owner.assembly, owner.file().find_members(owner.token, name).at(0)};
-    return import_call(writer, *writer.context.members.method(type, method, type_arguments), std::move(arguments));
-}
-
-Value import_virtual_call(Writer& writer, const Method& method, Values arguments) {
-    if (arguments.empty() || arguments[0].kind == Value::Kind::Poison) {
-        refuse_use(arguments.empty() ? Value{Value::Kind::Null} : arguments[0]);
-    }
-    if (arguments[0].kind == Value::Kind::Boxed && method.name != "HasFlag") {
-        const ClrType* type = arguments[0].type;
-        ir::Variable* cell = arguments[0].cell;
-        arguments[0] = writer.hold(cell ? writer.build.address_of(cell) : writer.copy_to_memory(arguments[0]));
-        return call_on_struct(writer, type, method, std::move(arguments));
-    }
-    if (method.definition && !method.definition.is_standin() && method.owner->category != Category::Delegate &&
-        writer.context.may_be_overridden(method, writer.assembly)) {
-        refuse(Problem::VirtualCall, "Which override of '{}' this calls is not known when translating",
-               display_name(method));
-    }
-    return import_call(writer, method, std::move(arguments));
-}
-
-Value import_constrained_call(Writer& writer, const ClrType* type, const Method& method, Values arguments) {
-    if (type->is_value_type() || !method.signature.has_this) {
-        return call_on_struct(writer, type, method, std::move(arguments));
-    }
-    arguments[0] = load_from(writer, writer.read_pointer(arguments[0], writer.lower(type)));
-    const Method* own = writer.context.members.implementation(type, method);
-    return import_virtual_call(writer, own ? *own : method, std::move(arguments));
+    return call_method(writer, *writer.context.members.method(type, method, type_arguments), std::move(arguments));
 }
 
 } // namespace cudafy::import

@@ -1,8 +1,7 @@
 #include "import/context.h"
 
-#include "import/body.h"
-#include "import/marks.h"
-#include "import/source_names.h"
+#include "clr/marks.h"
+#include "clr/source_names.h"
 
 #include <algorithm>
 
@@ -141,7 +140,7 @@ ir::Function* Context::declare(const Method& method) {
     if (weight > 1 && !method.definition.is_standin()) {
         std::set<std::uint32_t>& weights = instance_weights_[method.definition];
         weights.insert(weight);
-        if (weights.size() > max_instance_sizes || endless_.contains(method.definition)) {
+        if (weights.size() > max_instance_sizes || endless.contains(method.definition)) {
             refuse(Problem::EndlessGenerics, "'{}.{}' is instantiated with ever larger type arguments",
                    method.owner->full_name, member_source_name(method.name));
         }
@@ -157,7 +156,7 @@ ir::Function* Context::declare(const Method& method) {
     if (method.owner->is_fsharp_function) {
         fsharp_functions[layouts.lower(method.owner)] = method.owner;
     }
-    Pending pending{&method, new_function(method), {}};
+    PendingBody pending{&method, new_function(method), {}};
     pending.function->result = result;
     for (std::size_t i = 0; i < lowered.size(); ++i) {
         pending.arguments.push_back(add_parameter(*pending.function, lowered[i], names[i]));
@@ -180,20 +179,55 @@ ir::Function* Context::kernel_for(const Method& method) {
     return kernel;
 }
 
-void Context::import_pending() {
+ir::Function* Context::thunk_for(const Method& method, LoadedAssembly& maker, ir::Location made_at) {
+    ir::Function*& known = thunks_[&method];
+    if (known) {
+        return known;
+    }
+    ir::Function& thunk = *program.new_function();
+    thunk = {.name = member_source_name(method.name) + "_delegate",
+             .display_name = display_name(method),
+             .location = {.is_in_library = true},
+             .result = result_type(method),
+             .inlining = ir::Inlining::Always};
+    ir::Expr* target = add_parameter(thunk, program.types.pointer_to(ir::void_type()), "target");
+    std::vector<ir::Expr*> arguments(method.signature.has_this ? 1 : 0, target);
+    for (const ClrType* type : method.signature.parameters) {
+        arguments.push_back(add_parameter(thunk, layouts.lower(type), "argument"));
+    }
+    pending_.push_back({&method, &thunk, std::move(arguments), &maker, made_at});
+    return known = &thunk;
+}
+
+std::optional<PendingBody> Context::take_pending() {
+    if (pending_.empty()) {
+        return std::nullopt;
+    }
     // Depth first, so that endless generics show themselves before they spread.
-    while (!pending_.empty()) {
-        const Pending next = std::move(pending_.back());
-        pending_.pop_back();
-        imported.push_back(next.method);
-        import_body(*this, *next.method, *next.function, next.arguments);
-        for (const ir::Block* block : next.function->blocks) {
-            for (const ir::Statement& statement : block->statements) {
-                if (statement.refusal && statement.refusal->problem == Problem::EndlessGenerics) {
-                    endless_.insert(next.method->definition);
-                }
-            }
+    PendingBody next = std::move(pending_.back());
+    pending_.pop_back();
+    return next;
+}
+
+const Method& Context::fsharp_invoke(const ClrType* type) {
+    const Definition& definition = type->definition;
+    for (const Token member : definition.file().find_members(definition.token, "Invoke")) {
+        if (member.table() != metadata::Table::MethodDef) {
+            continue;
         }
+        const Method& invoke = *members.method(type, {definition.assembly, member}, {});
+        if (is_fsharp_function_type(invoke.signature.result)) {
+            refuse(Problem::HeapObject, "The function '{}' returns a function, which needs the heap",
+                   display_name(*type));
+        }
+        return invoke;
+    }
+    invalid_il("a function has no Invoke");
+}
+
+void Context::note_instance(const ClrType* type) {
+    if (std::ranges::count(instances_, type) == 0) {
+        instances_.push_back(type);
     }
 }
 

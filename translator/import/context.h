@@ -5,6 +5,17 @@
 
 namespace cudafy::import {
 
+// A function that is declared and has yet to get its body.
+struct PendingBody {
+    const Method* method;
+    ir::Function* function;
+    // From Context::add_parameter.
+    std::vector<ir::Expr*> arguments;
+    // Of a thunk, which only calls the method: where its first delegate is made.
+    LoadedAssembly* thunk_maker = nullptr;
+    ir::Location thunk_made_at;
+};
+
 class Context {
 public:
     Context(const TranslationRequest& asked, ir::Program& output)
@@ -24,7 +35,8 @@ public:
     // The fields of classes that each function stores to or lends as a ref.
     std::map<const ir::Function*, std::set<const ir::Field*>> changed_fields;
     std::map<const Method*, const ir::Leaf*> method_leaves;
-    std::map<const Method*, ir::Function*> delegate_thunks;
+    // The generic methods that were found to expand without end.
+    std::set<Definition> endless;
     // The class of each F# function value, by the type of its `this`.
     std::map<const ir::Type*, const ClrType*> fsharp_functions;
 
@@ -32,7 +44,15 @@ public:
     ir::Function* function_for(const Method& method);
     // The same body as an entry point. A kernel that is also called has both.
     ir::Function* kernel_for(const Method& method);
-    void import_pending();
+    // The function that a delegate of the method holds. It takes the target first, whatever the method is.
+    ir::Function* thunk_for(const Method& method, LoadedAssembly& maker, ir::Location made_at);
+    std::optional<PendingBody> take_pending();
+    // The method behind the class of an F# function value.
+    const Method& fsharp_invoke(const ClrType* type);
+
+    // An object of exactly this class can reach device code, so virtual calls must allow for it. Say so before the code
+    // that uses it is imported: a call that was bound without it, and would go elsewhere for it, is refused.
+    void note_instance(const ClrType* type);
 
     // A function named after the method, with neither parameters nor a body.
     ir::Function* new_function(const Method& method);
@@ -47,19 +67,14 @@ public:
     bool may_be_overridden(const Method& method, LoadedAssembly& caller);
 
 private:
-    struct Pending {
-        const Method* method;
-        ir::Function* function;
-        std::vector<ir::Expr*> arguments;
-    };
-
     ir::Function* declare(const Method& method);
 
     std::map<const Method*, ir::Function*> functions_;
-    std::vector<Pending> pending_;
+    std::map<const Method*, ir::Function*> thunks_;
+    std::vector<PendingBody> pending_;
     std::map<std::string, const ir::Leaf*> leaves_;
     std::map<Definition, bool> overridden_;
-    std::set<Definition> endless_;
+    TypeList instances_;
     // For each generic method, its instances and the largest weight of their type arguments.
     std::map<Definition, std::set<std::uint32_t>> instance_weights_;
 };

@@ -1,8 +1,8 @@
 #include "import/entry_points.h"
 
+#include "clr/marks.h"
+#include "clr/source_names.h"
 #include "import/calls.h"
-#include "import/marks.h"
-#include "import/source_names.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "import/enums.h"
 
-#include "import/source_names.h"
+#include "clr/source_names.h"
 #include "ir/builder.h"
 
 namespace cudafy::import {

@@ -1,8 +1,8 @@
 #include "import/fsharp.h"
 
+#include "clr/source_names.h"
 #include "import/calls.h"
-#include "import/objects.h"
-#include "import/source_names.h"
+#include "import/delegates.h"
 #include "import/text.h"
 
 #include <algorithm>
@@ -10,14 +10,10 @@
 namespace cudafy::import {
 namespace {
 
-bool is_function(const ClrType* type) {
-    return type->full_name == fsharp_function_name && type->arguments.size() == 2;
-}
-
 // `a -> b -> r` as a method of a and b.
 Signature uncurried(const ClrType* function) {
     Signature signature{.result = function};
-    for (; is_function(signature.result); signature.result = signature.result->arguments[1]) {
+    for (; is_fsharp_function_type(signature.result); signature.result = signature.result->arguments[1]) {
         signature.parameters.push_back(signature.result->arguments[0]);
     }
     return signature;
@@ -42,22 +38,6 @@ Value apply(Writer& writer, const ClrType* function, const Values& arguments) {
 }
 
 } // namespace
-
-Value new_fsharp_function(Writer& writer, const ClrType* type, const Value& object) {
-    const Definition& definition = type->definition;
-    for (const Token member : definition.file().find_members(definition.token, "Invoke")) {
-        if (member.table() != metadata::Table::MethodDef) {
-            continue;
-        }
-        const Method& invoke = *writer.context.members.method(type, {definition.assembly, member}, {});
-        if (is_function(invoke.signature.result)) {
-            refuse(Problem::HeapObject, "The function '{}' returns a function, which needs the heap",
-                   display_name(*type));
-        }
-        return new_delegate(writer, invoke, object);
-    }
-    invalid_il("a function has no Invoke");
-}
 
 Value new_fsharp_format(Writer& writer, const Values& arguments) {
     if (arguments.size() == 1 || !arguments[0].literal() || !arguments[1].items) {
@@ -92,7 +72,7 @@ std::optional<Value> import_fsharp(Writer& writer, const Method& method, const V
     if (!type.starts_with("Microsoft.FSharp.Core.") || arguments.empty()) {
         return std::nullopt;
     }
-    if (is_function(method.owner) && (method.name == "Invoke" || method.name == "InvokeFast")) {
+    if (is_fsharp_function_type(method.owner) && (method.name == "Invoke" || method.name == "InvokeFast")) {
         return apply(writer, method.signature.has_this ? method.owner : method.signature.parameters[0], arguments);
     }
     if (method.is_constructor() && type.find("FSharpFunc`") != std::string_view::npos) {
@@ -120,22 +100,6 @@ std::optional<Value> import_fsharp(Writer& writer, const Method& method, const V
         return Value{Value::Kind::Poison};
     }
     return std::nullopt;
-}
-
-bool is_fsharp_constant(const FieldRef& field) {
-    const std::size_t mark = field.name.find('@');
-    if (mark == std::string_view::npos || mark + 1 == field.name.size()) {
-        return false;
-    }
-    // A `let mutable` has a setter, in a class that the field does not name.
-    const std::string setter = "set_" + std::string(field.name.substr(0, mark));
-    const metadata::Assembly& file = field.definition.file();
-    for (const Token method : file.rows(metadata::Table::MethodDef)) {
-        if (const metadata::MethodDef row = file.method_def(method); row.is_static() && row.name == setter) {
-            return false;
-        }
-    }
-    return true;
 }
 
 } // namespace cudafy::import

@@ -1,11 +1,12 @@
 #include "import/import.h"
 
+#include "clr/marks.h"
+#include "clr/source_names.h"
+#include "import/body.h"
 #include "import/calls.h"
 #include "import/entry_points.h"
 #include "import/enums.h"
 #include "import/lambda_search.h"
-#include "import/marks.h"
-#include "import/source_names.h"
 #include "metadata/il_printer.h"
 #include "support/error.h"
 
@@ -213,7 +214,7 @@ void import_program(const TranslationRequest& request, ir::Program& program, std
         for (const KernelRequest& kernel : request.kernels) {
             selector.select_kernel(kernel);
         }
-        context.import_pending();
+        import_pending(context);
     } catch (const Refusal& refusal) {
         // One that belongs to no method, and so to no line.
         fail(ErrorKind::Language, "{}", ir::format_refusal("cudafy", refusal, ""));

@@ -1,9 +1,12 @@
 #include "import/instructions.h"
 
+#include "clr/source_names.h"
 #include "import/arithmetic.h"
-#include "import/calls.h"
+#include "import/boxes.h"
+#include "import/delegates.h"
+#include "import/dispatch.h"
 #include "import/objects.h"
-#include "import/source_names.h"
+#include "import/static_access.h"
 
 #include <algorithm>
 

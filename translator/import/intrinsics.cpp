@@ -1,10 +1,9 @@
 #include "import/intrinsics.h"
 
+#include "clr/source_names.h"
 #include "import/arithmetic.h"
 #include "import/calls.h"
 #include "import/memory.h"
-#include "import/objects.h"
-#include "import/source_names.h"
 #include "import/text.h"
 
 #include <algorithm>
@@ -134,7 +133,7 @@ Value create_span(Writer& writer, const Method& method, const Values& arguments)
     }
     const auto [table, count] =
         writer.context.statics.data_of(data_field(arguments[0]), writer.lower(span->arguments[0]));
-    return import_call(writer, *constructor, {writer.hold(table), writer.hold(writer.build.integer(count))});
+    return call_method(writer, *constructor, {writer.hold(table), writer.hold(writer.build.integer(count))});
 }
 
 Value compare_types(Writer& writer, const Method& method, const Values& arguments) {
@@ -188,13 +187,13 @@ Value create_instance(Writer& writer, const Method& method, const Values&) {
         refuse(Problem::Reflection, "Reflection cannot run on a device");
     }
     const ClrType* type = method.type_arguments[0];
-    const Signature plain{.has_this = true, .result = writer.context.types.primitive(ElementType::Void)};
-    if (const Method* constructor = writer.context.members.find(type, ".ctor", plain)) {
-        return new_object(writer, *constructor, {});
-    }
     if (!type->is_value_type()) {
         refuse(Problem::HeapObject, "Creating a '{}' needs the heap, which device code does not have",
                display_name(*type));
+    }
+    const Signature plain{.has_this = true, .result = writer.context.types.primitive(ElementType::Void)};
+    if (const Method* constructor = writer.context.members.find(type, ".ctor", plain)) {
+        return call_method(writer, *constructor, {});
     }
     return writer.hold(writer.build.zero(writer.lower(type)));
 }

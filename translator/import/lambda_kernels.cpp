@@ -1,9 +1,10 @@
 // A lambda kernel rebuilds each lambda's closure from its own parameters, then calls the generic kernel's body.
-#include "import/calls.h"
+#include "clr/source_names.h"
+#include "import/body.h"
+#include "import/delegates.h"
+#include "import/dispatch.h"
 #include "import/entry_points.h"
 #include "import/memory.h"
-#include "import/objects.h"
-#include "import/source_names.h"
 #include "ir/call_graph.h"
 #include "ir/flow.h"
 
@@ -45,7 +46,7 @@ public:
     CaptureBinder(Writer& writer, FunctionInfo& info, const Method& lambda) : writer_(writer), info_(info) {
         Context& context = writer.context;
         ir::Function* body = context.function_for(lambda);
-        context.import_pending();
+        import_pending(context);
         for (const ir::Function* function : reachable_from(body)) {
             for_each_node(*function, [&](const ir::Expr& node) {
                 if (node.op == ir::Op::FieldAddress || node.op == ir::Op::Member) {

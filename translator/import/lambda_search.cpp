@@ -1,6 +1,6 @@
 #include "import/lambda_search.h"
 
-#include "import/marks.h"
+#include "clr/marks.h"
 #include "import/method_shape.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "import/locals.h"
 
-#include "import/source_names.h"
+#include "clr/source_names.h"
 #include "import/text.h"
 
 namespace cudafy::import {

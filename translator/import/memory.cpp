@@ -1,9 +1,6 @@
 #include "import/memory.h"
 
-#include "import/calls.h"
-#include "import/fsharp.h"
-#include "import/objects.h"
-#include "import/source_names.h"
+#include "clr/source_names.h"
 
 namespace cudafy::import {
 namespace {
@@ -13,22 +10,6 @@ using ir::Op;
 using ir::Type;
 
 constexpr ir::Effects ordered_access = ir::effect::reads | ir::effect::writes | ir::effect::synchronizes;
-
-bool caches_delegate(const FieldRef& field) {
-    return field.type->category == Category::Delegate &&
-           (field.name.starts_with("<>9__") || field.name.starts_with("CS$<>9__") || field.name.starts_with("$I") ||
-            field.owner->full_name.ends_with("+<>O") || field.owner->full_name.find(">O__") != std::string::npos);
-}
-
-// Behind a constant span that has no bytes in the file. On a device the array is made anew each time.
-bool caches_array(const FieldRef& field) {
-    return field.type->kind == ClrKind::Array && field.owner->full_name == "<PrivateImplementationDetails>";
-}
-
-Value cached_delegate(const Writer& writer, const FieldRef& field) {
-    const auto known = writer.cached_delegates.find(field.definition);
-    return known != writer.cached_delegates.end() ? known->second : Value{Value::Kind::Null};
-}
 
 Expr* address_of_field(Writer& writer, const PlacedField& placed, const Value& object) {
     const Type* owner = writer.lower(placed.source.owner);
@@ -46,17 +27,6 @@ Value inline_array(Writer& writer, const PlacedField& placed, const Value& objec
     return writer.hold(
         writer.build.make(Op::MakeStruct, writer.lower(placed.source.type),
                           {address_of_field(writer, placed, object), writer.build.integer(placed.field->count)}));
-}
-
-// A stand-in has a property where the framework has a static readonly field.
-Value load_missing_static(Writer& writer, const FieldRef& field) {
-    const Method* getter =
-        writer.context.members.find(field.owner, "get_" + std::string(field.name), {.result = field.type});
-    if (!getter) {
-        writer.lower(field.owner);
-        refuse(Problem::UnsupportedMember, "The field '{}' is not available on a device", display_name(field));
-    }
-    return import_call(writer, *getter, {});
 }
 
 Expr* read_index(Writer& writer, const Value& index) {
@@ -92,6 +62,23 @@ Value new_variable_array(Writer& writer, const Type* type, std::span<const Value
 }
 
 } // namespace
+
+bool caches_delegate(const FieldRef& field) {
+    return field.type->category == Category::Delegate &&
+           (field.name.starts_with("<>9__") || field.name.starts_with("CS$<>9__") || field.name.starts_with("$I") ||
+            field.owner->full_name.ends_with("+<>O") || field.owner->full_name.find(">O__") != std::string::npos);
+}
+
+Value cached_delegate(const Writer& writer, const FieldRef& field) {
+    const auto known = writer.cached_delegates.find(field.definition);
+    return known != writer.cached_delegates.end() ? known->second : Value{Value::Kind::Null};
+}
+
+void note_change(Writer& writer, const Expr& address) {
+    for (const Expr* step = &address; step->op == ir::Op::FieldAddress; step = step->operands[0]) {
+        writer.context.changed_fields[&writer.function].insert(step->field);
+    }
+}
 
 Value load_from(Writer& writer, Expr* address, Access access) {
     const Type* type = address->type->element;
@@ -176,7 +163,8 @@ Value field_address(Writer& writer, const FieldRef& field, const Value& object) 
 
 void store_field(Writer& writer, const FieldRef& field, const Value& object, const Value& value, Access access) {
     if (caches_delegate(field)) {
-        return store_static(writer, field, value);
+        writer.cached_delegates[field.definition] = value;
+        return;
     }
     const PlacedField& placed = writer.context.layouts.place_of(field);
     if (!placed.field) {
@@ -192,50 +180,6 @@ void store_field(Writer& writer, const FieldRef& field, const Value& object, con
     writer.hold(
         writer.helper({"cudafy::copy_elements({0}, {1}, {2}, {3})", ir::effect::reads | ir::effect::writes, "memory"},
                       ir::void_type(), {address, writer.build.integer(placed.field->count), source[0], source[1]}));
-}
-
-Value load_static(Writer& writer, const FieldRef& field) {
-    if (caches_delegate(field) || caches_array(field)) {
-        return cached_delegate(writer, field);
-    }
-    if (!field.definition) {
-        return load_missing_static(writer, field);
-    }
-    if (field.type == field.owner && is_closure(*field.owner)) {
-        // The one instance behind lambdas that capture nothing.
-        const Value none = writer.hold(writer.build.zero(writer.lower(field.type)));
-        return field.type->is_fsharp_function ? new_fsharp_function(writer, field.type, none) : none;
-    }
-    if (const Method* target = writer.context.statics.delegate_target(field)) {
-        return new_delegate(writer, *target,
-                            target->signature.has_this ? writer.hold(writer.build.zero(writer.lower(target->owner)))
-                                                       : Value{Value::Kind::Null});
-    }
-    Expr* value = writer.context.statics.value_of(field);
-    return value->op == Op::Load ? load_from(writer, value->operands[0]) : writer.hold(value);
-}
-
-Value static_address(Writer& writer, const FieldRef& field) {
-    Statics& statics = writer.context.statics;
-    if (field.definition && field.definition.file().field(field.definition.token).has_rva()) {
-        return writer.hold(statics.data_of(field, ir::scalar_type(ir::TypeKind::UInt8)).first);
-    }
-    if (Expr* address = field.definition ? statics.address_of(field) : nullptr) {
-        return writer.hold(address);
-    }
-    const Value value = load_static(writer, field);
-    writer.read(value);
-    return writer.hold(writer.copy_to_memory(value));
-}
-
-void store_static(Writer& writer, const FieldRef& field, const Value& value) {
-    if (caches_array(field)) {
-        return;
-    }
-    if (!caches_delegate(field)) {
-        refuse(Problem::StaticWrite, "A kernel cannot assign the static field '{}'", display_name(field));
-    }
-    writer.cached_delegates[field.definition] = value;
 }
 
 Value element_address(Writer& writer, const Value& array, std::span<const Value> indices) {

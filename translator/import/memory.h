@@ -18,13 +18,16 @@ void store_to(Writer& writer, ir::Expr* address, const Value& value, Access acce
 // `named`. Null stands for any reference.
 ir::Expr* address_as(Writer& writer, const Value& address, const ir::Type* named);
 
+// Records the fields of classes that a write to this address changes.
+void note_change(Writer& writer, const ir::Expr& address);
+
+// Whether the compiler made the field to keep a delegate in.
+bool caches_delegate(const FieldRef& field);
+Value cached_delegate(const Writer& writer, const FieldRef& field);
+
 Value load_field(Writer& writer, const FieldRef& field, const Value& object, Access access);
 Value field_address(Writer& writer, const FieldRef& field, const Value& object);
 void store_field(Writer& writer, const FieldRef& field, const Value& object, const Value& value, Access access);
-
-Value load_static(Writer& writer, const FieldRef& field);
-Value static_address(Writer& writer, const FieldRef& field);
-void store_static(Writer& writer, const FieldRef& field, const Value& value);
 
 Value element_address(Writer& writer, const Value& array, std::span<const Value> indices);
 ir::Expr* total_length(Writer& writer, const Value& array);

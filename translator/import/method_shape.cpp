@@ -1,6 +1,6 @@
 #include "import/method_shape.h"
 
-#include "import/refuse.h"
+#include "clr/refuse.h"
 #include "metadata/signature.h"
 
 #include <algorithm>

@@ -1,10 +1,12 @@
 // What must be known of a method's IL before it is imported: blocks, stack depths and the extent of throws.
 #pragma once
 
-#include "import/assemblies.h"
+#include "clr/assemblies.h"
 #include "metadata/method_body.h"
 
 namespace cudafy::import {
+
+using namespace clr;
 
 struct InstructionShape {
     // The depth of the stack before it.

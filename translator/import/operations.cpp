@@ -1,9 +1,9 @@
 // The members of standins/Op.cs. Only our own stand-ins call them, so their signatures can be trusted.
+#include "clr/source_names.h"
 #include "import/arithmetic.h"
-#include "import/calls.h"
+#include "import/dispatch.h"
 #include "import/intrinsics.h"
 #include "import/memory.h"
-#include "import/source_names.h"
 
 #include <algorithm>
 

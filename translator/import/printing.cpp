@@ -1,6 +1,6 @@
 // Turns a line of text into one call of printf, so that the lines of different threads do not mix.
+#include "clr/source_names.h"
 #include "import/enums.h"
-#include "import/source_names.h"
 #include "import/text.h"
 
 #include <algorithm>

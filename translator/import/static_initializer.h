@@ -1,9 +1,11 @@
 // Reads the literal values that a type's static constructor gives its fields, without running it.
 #pragma once
 
-#include "import/layouts.h"
+#include "clr/layouts.h"
 
 namespace cudafy::import {
+
+using namespace clr;
 
 struct InitialValue {
     // Of an array; empty for a scalar.

@@ -1,12 +1,31 @@
 #include "import/statics.h"
 
-#include "import/fsharp.h"
-#include "import/marks.h"
-#include "import/source_names.h"
+#include "clr/marks.h"
+#include "clr/source_names.h"
 
 #include <cmath>
 
 namespace cudafy::import {
+namespace {
+
+// A `let` of a module or a class, which the compiler may leave writable for its own initialiser.
+bool is_fsharp_constant(const FieldRef& field) {
+    const std::size_t mark = field.name.find('@');
+    if (mark == std::string_view::npos || mark + 1 == field.name.size()) {
+        return false;
+    }
+    // A `let mutable` has a setter, in a class that the field does not name.
+    const std::string setter = "set_" + std::string(field.name.substr(0, mark));
+    const metadata::Assembly& file = field.definition.file();
+    for (const Token method : file.rows(metadata::Table::MethodDef)) {
+        if (const metadata::MethodDef row = file.method_def(method); row.is_static() && row.name == setter) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
 
 InitialValue Statics::initial_value(const FieldRef& field) {
     if (const auto literal = field.definition.file().constant(field.definition.token)) {

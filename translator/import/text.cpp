@@ -1,7 +1,7 @@
 #include "import/text.h"
 
+#include "import/boxes.h"
 #include "import/memory.h"
-#include "import/objects.h"
 
 #include <algorithm>
 #include <charconv>

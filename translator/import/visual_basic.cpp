@@ -1,8 +1,8 @@
 #include "import/visual_basic.h"
 
 #include "import/arithmetic.h"
+#include "import/boxes.h"
 #include "import/calls.h"
-#include "import/objects.h"
 
 namespace cudafy::import {
 namespace {

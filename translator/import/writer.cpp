@@ -1,8 +1,6 @@
 #include "import/writer.h"
 
-#include "import/fsharp.h"
-#include "import/objects.h"
-#include "import/source_names.h"
+#include "clr/source_names.h"
 
 #include <algorithm>
 
@@ -36,6 +34,15 @@ bool is_stable(const Expr& expr, int depth = 0) {
                std::ranges::all_of(expr.operands, [&](const Expr* operand) { return is_stable(*operand, depth + 1); });
     default: return false;
     }
+}
+
+Expr* function_pointer(Writer& writer, const Method& target) {
+    if (target.signature.has_this) {
+        refuse(Problem::UnsupportedInstruction, "A pointer to the instance method '{}' cannot be used on a device",
+               display_name(target));
+    }
+    return writer.build.convert(
+        ir::long_type(), writer.build.function_id(writer.context.thunk_for(target, writer.assembly, writer.location)));
 }
 
 } // namespace
@@ -130,7 +137,7 @@ Expr* Writer::read_as(const Value& value, const ir::Type* type) {
     }
     if (const auto function = context.fsharp_functions.find(from);
         function != context.fsharp_functions.end() && type == context.program.types.delegate()) {
-        return read(new_fsharp_function(*this, function->second, value));
+        return read(delegate_to(context.fsharp_invoke(function->second), value));
     }
     if (from->is_float() && type->is_float()) {
         return build.convert(type, expr);
@@ -174,6 +181,12 @@ void Writer::append_argument(std::vector<Expr*>& arguments, const Value& value, 
     } else if (!type->is_void()) {
         arguments.push_back(read_as(value, type));
     }
+}
+
+Value Writer::delegate_to(const Method& target, const Value& object) {
+    Expr* id = build.function_id(context.thunk_for(target, assembly, location));
+    return hold(
+        build.make(Op::MakeStruct, context.program.types.delegate(), {id, read_pointer(object, ir::void_type())}));
 }
 
 void Writer::add(ir::Statement statement) {

@@ -1,9 +1,9 @@
 // Our attributes, which are matched by namespace and name from any assembly.
 #pragma once
 
-#include "import/assemblies.h"
+#include "clr/assemblies.h"
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 // The values of eCudafyType.
 enum class Role : std::uint8_t { Auto, Device, Global, Struct, Constant };
@@ -25,4 +25,4 @@ std::int64_t integer_argument(const metadata::AttributeArguments& arguments, std
                               std::int64_t otherwise = 0);
 std::string text_argument(const metadata::AttributeArguments& arguments, std::size_t index);
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -1,11 +1,11 @@
-#include "import/type_system.h"
+#include "clr/type_system.h"
 
-#include "import/refuse.h"
+#include "clr/refuse.h"
 #include "support/error.h"
 
 #include <algorithm>
 
-namespace cudafy::import {
+namespace cudafy::clr {
 namespace {
 
 // Far above what people write, and soon reached by generics that expand without end.
@@ -273,4 +273,4 @@ const ClrType* TypeSystem::underlying(const ClrType* type) {
     invalid_il("an enum has no integer field");
 }
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 using ir::Problem;
 using ir::Refusal;
@@ -19,4 +19,4 @@ template <typename... Args>
     refuse(Problem::InvalidIl, "The method's IL is invalid: {}", what);
 }
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

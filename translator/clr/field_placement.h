@@ -4,7 +4,7 @@
 #include "ir/type.h"
 #include "metadata/rows.h"
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 struct PlacementRules {
     metadata::TypeLayout layout = metadata::TypeLayout::Sequential;
@@ -17,4 +17,4 @@ struct PlacementRules {
 // The fields keep their order.
 void place_fields(ir::Type& type, const PlacementRules& rules);
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -1,9 +1,9 @@
 // Turns the names that compilers write into those that programmers wrote. None keeps a compiler's ordinal.
 #pragma once
 
-#include "import/members.h"
+#include "clr/members.h"
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 // `<Main>g__Add|0_1` is Add, `<X>k__BackingField` is X, and a lambda in Main is Main_lambda.
 std::string member_source_name(std::string_view name);
@@ -19,4 +19,4 @@ std::string display_name(const ClrType& type);
 std::string display_name(const Method& method);
 std::string display_name(const FieldRef& field);
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -1,13 +1,13 @@
-#include "import/layouts.h"
+#include "clr/layouts.h"
 
-#include "import/field_placement.h"
-#include "import/marks.h"
-#include "import/source_names.h"
+#include "clr/field_placement.h"
+#include "clr/marks.h"
+#include "clr/source_names.h"
 #include "support/stable_sort.h"
 
 #include <algorithm>
 
-namespace cudafy::import {
+namespace cudafy::clr {
 namespace {
 
 using ir::TypeKind;
@@ -411,4 +411,4 @@ void Layouts::require_plain_data(const ClrType* type) {
     }
 }
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

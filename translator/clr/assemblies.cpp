@@ -1,10 +1,10 @@
-#include "import/assemblies.h"
+#include "clr/assemblies.h"
 
 #include "standins/standins.h"
 
 #include <filesystem>
 
-namespace cudafy::import {
+namespace cudafy::clr {
 namespace {
 
 namespace fs = std::filesystem;
@@ -184,4 +184,4 @@ std::vector<SourceAssembly> AssemblySet::used() const {
     return used;
 }
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -8,7 +8,7 @@
 #include <deque>
 #include <map>
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 using metadata::Token;
 
@@ -67,4 +67,4 @@ private:
     std::map<std::string, LoadedAssembly*, std::less<>> by_name_;
 };
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -1,8 +1,8 @@
-#include "import/members.h"
+#include "clr/members.h"
 
-#include "import/refuse.h"
+#include "clr/refuse.h"
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 using metadata::Table;
 
@@ -179,4 +179,4 @@ FieldRef Members::resolve_field(LoadedAssembly& assembly, Token token, const Gen
     return {owner, name, {}, types_.resolve(assembly, metadata::field_signature(file, token), {owner->arguments, {}})};
 }
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

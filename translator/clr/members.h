@@ -1,9 +1,9 @@
 // Finds the methods and fields that tokens refer to, by name and signature.
 #pragma once
 
-#include "import/type_system.h"
+#include "clr/type_system.h"
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 struct Signature {
     bool has_this = false;
@@ -68,4 +68,4 @@ private:
     std::map<std::tuple<const ClrType*, Definition, TypeList>, const Method*> referred_;
 };
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -1,6 +1,6 @@
-#include "import/marks.h"
+#include "clr/marks.h"
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 std::int64_t integer_argument(const metadata::AttributeArguments& arguments, std::size_t index,
                               std::int64_t otherwise) {
@@ -22,4 +22,4 @@ std::optional<Mark> mark_of(const Definition& definition) {
     return std::nullopt;
 }
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

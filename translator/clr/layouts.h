@@ -1,11 +1,11 @@
 // The one authority on what a .NET type is on the device.
 #pragma once
 
-#include "import/members.h"
-#include "import/refuse.h"
+#include "clr/members.h"
+#include "clr/refuse.h"
 #include "ir/program.h"
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 inline constexpr std::string_view thread_type_name = "Cudafy.GThread";
 inline constexpr std::string_view dim3_type_name = "Cudafy.dim3";
@@ -63,4 +63,4 @@ private:
     int depth_ = 0;
 };
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -1,13 +1,13 @@
-#include "import/field_placement.h"
+#include "clr/field_placement.h"
 
 #include "support/stable_sort.h"
 
-#include "import/refuse.h"
+#include "clr/refuse.h"
 
 #include <algorithm>
 #include <bit>
 
-namespace cudafy::import {
+namespace cudafy::clr {
 namespace {
 
 constexpr std::uint64_t max_struct_size = std::uint64_t{1} << 28;
@@ -78,4 +78,4 @@ void place_fields(ir::Type& type, const PlacementRules& rules) {
     }
 }
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -1,6 +1,6 @@
-#include "import/source_names.h"
+#include "clr/source_names.h"
 
-namespace cudafy::import {
+namespace cudafy::clr {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
@@ -135,4 +135,4 @@ std::string display_name(const FieldRef& field) {
     return display_name(*field.owner) + "." + member_source_name(field.name);
 }
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -1,13 +1,13 @@
 // .NET's types, with generics instantiated. Equal types are one object.
 #pragma once
 
-#include "import/assemblies.h"
+#include "clr/assemblies.h"
 #include "metadata/signature.h"
 #include "metadata/type_name.h"
 
 #include <utility>
 
-namespace cudafy::import {
+namespace cudafy::clr {
 
 using metadata::ElementType;
 
@@ -87,7 +87,12 @@ private:
     std::map<std::tuple<ClrKind, const ClrType*, std::uint32_t>, const ClrType*> derived_;
 };
 
+// F#'s `a -> b`.
+inline bool is_fsharp_function_type(const ClrType* type) {
+    return type->full_name == fsharp_function_name && type->arguments.size() == 2;
+}
+
 // The C# keyword of a primitive, or empty.
 std::string_view keyword_of(const ClrType& type);
 
-} // namespace cudafy::import
+} // namespace cudafy::clr

@@ -1,0 +1,16 @@
+// Delegates and function pointers, which hold the id of a function.
+#pragma once
+
+#include "import/writer.h"
+
+namespace cudafy::import {
+
+Value new_delegate(Writer& writer, const Method& target, const Value& object);
+// An F# function value, where `object` points to an instance of its class.
+Value new_fsharp_function(Writer& writer, const ClrType* type, const Value& object);
+// The first argument is the delegate.
+Value invoke_delegate(Writer& writer, const Signature& signature, const Values& arguments);
+// The last argument is the pointer.
+Value invoke_pointer(Writer& writer, const Signature& signature, Values arguments);
+
+} // namespace cudafy::import

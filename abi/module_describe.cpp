@@ -2,6 +2,7 @@
 #include "abi/guard.h"
 #include "abi/module_bridge.h"
 #include "module/cdfy.h"
+#include "module/legacy.h"
 
 namespace cudafy::abi {
 namespace {
@@ -58,7 +59,7 @@ void put_layout(WireWriter& out, const TypeLayout& layout) {
 
 void put_images(WireWriter& out, const Module& module) {
     out.list(module.images, [&](const Image& image) {
-        out.put(image.kind == ImageKind::Ptx, image.is_32_bit, image.architecture, image.is_lowest, image.source_id,
+        out.put(image.kind == ImageKind::Ptx, is_32_bit(image), image.architecture, image.is_lowest, image.source_id,
                 image.data);
     });
 }

@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "json.h"
 #include "module/cdfy.h"
+#include "module/legacy.h"
 #include "module/names.h"
 #include "platform/files.h"
 #include "platform/paths.h"
@@ -83,7 +84,7 @@ std::string made_by(const Module& module) {
 std::string describe(const Image& image) {
     std::string text =
         fmt::format("{} for {}{}, {} bytes", enum_name(image.kind), architecture_name(image.architecture),
-                    image.is_32_bit ? " (32-bit)" : "", image.data.size());
+                    is_32_bit(image) ? " (32-bit)" : "", image.data.size());
     if (!image.compiler.empty())
         text += fmt::format(", from {}; needs a driver for CUDA {} or later", image.compiler,
                             cuda_version_text(driver_needed(image)));

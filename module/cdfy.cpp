@@ -3,9 +3,8 @@
 #include "module/cdfy_schema.h"
 #include "module/hash.h"
 #include "module/legacy.h"
+#include "module/validate.h"
 #include "platform/files.h"
-
-#include <bit>
 
 namespace cudafy {
 namespace {
@@ -13,7 +12,6 @@ namespace {
 constexpr const char* root_name = "CudafyModule";
 constexpr const char* checksum_name = "ContentChecksum";
 constexpr int max_depth = 16;
-constexpr unsigned max_rank = 32;
 
 class StringWriter final : public pugi::xml_writer {
 public:
@@ -56,30 +54,6 @@ std::string content_checksum(pugi::xml_node root) {
     return content_hash({text});
 }
 
-// What the runtime relies on when it indexes and packs by the manifest.
-void validate(const Manifest& manifest) {
-    const auto require = [](bool holds, const char* what, const std::string& name) {
-        if (!holds)
-            fail(ErrorKind::Input, "the {} of '{:.80}' is not valid", what, escape_text(name));
-    };
-    const auto check_shape = [&](const auto& member) {
-        require(std::has_single_bit(member.type.alignment), "alignment", member.name);
-        require(member.rank <= max_rank, "rank", member.name);
-    };
-    const auto is_function = [&](std::uint32_t index) { return index < manifest.functions.size(); };
-    for (const FunctionInfo& function : manifest.functions)
-        std::ranges::for_each(function.parameters, check_shape);
-    for (const VariableInfo& variable : manifest.variables) {
-        check_shape(variable);
-        require(std::ranges::all_of(variable.lengths, [](int length) { return length >= 0; }), "size", variable.name);
-        require(std::ranges::all_of(variable.kernels, is_function), "kernel list", variable.name);
-    }
-    for (const TypeLayout& layout : manifest.types)
-        std::ranges::for_each(layout.fields, check_shape);
-    for (const FaultSite& site : manifest.fault_sites)
-        require(std::ranges::all_of(site.kernels, is_function), "kernel list", site.exception);
-}
-
 [[noreturn]] void refuse_other_file(std::string_view bytes, std::string_view name) {
     const char* what = bytes.empty()                                  ? "it is empty"
                        : bytes.starts_with("MZ")                      ? "it is an assembly or a Windows program"
@@ -94,7 +68,10 @@ Module read_root(pugi::xml_node root) {
         return read_legacy(XmlReader(root, false));
     if (root.attribute(checksum_name).value() != content_checksum(root))
         fail(ErrorKind::Input, "its content does not match its checksum. Build it again");
-    return read_elements(XmlReader(root, true));
+    Module module = read_elements(XmlReader(root, true));
+    if (root.attribute("FormatVersion").as_llong() == 1)
+        migrate_format_1(module);
+    return module;
 }
 
 bool is_built_file(const std::string& path) {
@@ -142,7 +119,7 @@ Module read_cdfy(std::string_view bytes, std::string_view name) {
         if (root.next_sibling())
             fail(ErrorKind::Input, "something follows its <{}> element", root_name);
         Module module = read_root(root);
-        validate(module.manifest);
+        validate(module);
         return module;
     } catch (const Error& error) {
         fail(ErrorKind::Input, "{} is damaged or was altered: {}.", name, error.what());

@@ -8,7 +8,7 @@
 
 namespace cudafy {
 
-inline constexpr int cdfy_format_version = 1;
+inline constexpr int cdfy_format_version = 2;
 
 std::string write_cdfy(const Module& module);
 

@@ -56,10 +56,25 @@ constexpr auto describe_included_file = [](auto& io, auto& file) {
     io.bytes(file.text);
 };
 
+// Before format 2. Only CUDAfy.NET compiled for x86, and no driver of today loads that.
+void read_old_platform(const XmlReader& io, Image& image) {
+    bool is_x86 = false;
+    io.choice("Platform", is_x86, "x86", "x64");
+    if (is_x86)
+        image.key = unusable_key;
+}
+
+// Format 1 had at most one variant, named by an attribute.
+void read_old_variant(const XmlReader& io, FunctionInfo& function) {
+    VariantInfo variant{.facts = {.no_overlap = true}};
+    io.optional("RestrictedSymbol", variant.symbol);
+    if (!variant.symbol.empty())
+        function.variants.push_back(std::move(variant));
+}
+
 template <typename Io>
 void describe_image(Io& io, auto& image) {
     std::string architecture = architecture_name(image.architecture);
-    io.choice("Platform", image.is_32_bit, "x86", "x64");
     io.attribute("Arch", architecture);
     io.optional("SourceCodeFile", image.source_id);
     io.optional("Kind", image.kind);
@@ -67,9 +82,41 @@ void describe_image(Io& io, auto& image) {
     io.optional("Compiler", image.compiler);
     io.optional("IsLowest", image.is_lowest);
     io.bytes(image.data);
-    if constexpr (Io::reads)
+    if constexpr (Io::reads) {
         image.architecture = parse_architecture(architecture);
+        read_old_platform(io, image);
+    }
 }
+
+// As one list of numbers: each range's offset, then its length.
+template <typename Io>
+void describe_ranges(Io& io, auto& ranges) {
+    std::vector<std::uint32_t> numbers;
+    for (const TextRange& range : ranges)
+        numbers.insert(numbers.end(), {range.offset, range.length});
+    io.optional("Source", numbers);
+    if constexpr (Io::reads) {
+        if (numbers.size() % 2 != 0)
+            fail(ErrorKind::Input, "a range of the source in <{}> has no length", io.node().name());
+        for (std::size_t index = 0; index < numbers.size(); index += 2)
+            ranges.push_back({numbers[index], numbers[index + 1]});
+    }
+}
+
+constexpr auto describe_variant = [](auto& io, auto& variant) {
+    io.attribute("Symbol", variant.symbol);
+    io.optional("NoOverlap", variant.facts.no_overlap);
+    io.optional("Aligned", variant.facts.aligned);
+    io.attribute("MergedBlocks", variant.merged_blocks);
+    describe_ranges(io, variant.source);
+};
+
+constexpr auto describe_object = [](auto& io, auto& object) {
+    io.optional("Lambda", object.lambda);
+    io.optional("Type", object.type);
+    io.attribute("SameAs", object.same_as);
+    io.each("Capture", object.path, describe_text);
+};
 
 constexpr auto describe_parameter = [](auto& io, auto& parameter) {
     io.attribute("Passing", parameter.passing);
@@ -87,6 +134,7 @@ constexpr auto describe_field = [](auto& io, auto& field) {
     describe_value(io, field.type, "ValueType");
     io.optional("Rank", field.rank);
     io.optional("InlineCount", field.inline_count);
+    io.optional("Depth", field.depth);
 };
 
 constexpr auto describe_fault_site = [](auto& io, auto& site) {
@@ -155,12 +203,8 @@ private:
         io.optional("SourceName", function.source_name);
         io.optional("MetadataName", function.metadata_name);
         io.optional("Symbol", function.symbol);
-        std::string restricted = function.variants.empty() ? "" : function.variants.front().symbol;
-        io.optional("RestrictedSymbol", restricted);
-        if constexpr (Io::reads) {
-            if (!restricted.empty())
-                function.variants = {{.symbol = restricted, .facts = {.no_overlap = true}}};
-        }
+        describe_ranges(io, function.source);
+        io.optional("Recurses", function.recurses);
         io.optional("NeedsCudaSource", function.needs_cuda_source);
         describe_origin(io, function.origin);
         Io parameters = io.child("Parameters");
@@ -174,6 +218,10 @@ private:
         });
         io.each("TypeArgument", function.type_arguments, describe_text);
         io.each("Lambda", function.lambdas, describe_text);
+        io.each("Object", function.objects, describe_object);
+        io.each("Variant", function.variants, describe_variant);
+        if constexpr (Io::reads)
+            read_old_variant(io, function);
     }
 
     template <typename Io>
@@ -226,7 +274,9 @@ void describe_module(Io& root, auto& module) {
         root.child("Assemblies").each("Assembly", listed, describe_assembly);
     }
     root.child("Deferred").each("Kernel", manifest.deferred, describe_deferred);
-    root.child("FaultSites").each("FaultSite", manifest.fault_sites, describe_fault_site);
+    Io sites = root.child("FaultSites");
+    sites.optional("Numbers", module.site_numbers);
+    sites.each("FaultSite", manifest.fault_sites, describe_fault_site);
     describe_options(root.child("Options"), module.options);
     describe_options(root.child("ProgramOptions"), module.program_options);
     root.child("RequestedTypes").each("Type", module.requested_types, describe_text);
@@ -247,17 +297,11 @@ void describe_identity(Io& root, auto& module) {
 } // namespace
 
 void write_elements(XmlWriter root, const Module& module) {
-    const auto is_ptx = [](const Image& image) { return image.kind == ImageKind::Ptx; };
     describe_identity(root, module);
-    root.attribute("DebugInfo", module.options.debug);
-    root.attribute("HasCudaSourceCode", false);
-    root.attribute("HasPTX", std::ranges::any_of(module.images, is_ptx));
-    root.attribute("HasBinary", !std::ranges::all_of(module.images, is_ptx));
-    root.child("CudaSourceCode");
     XmlWriter ptx = root.child("PTXMODULES");
     XmlWriter binaries = root.child("BinaryModules");
     for (const Image& image : module.images) {
-        XmlWriter element = is_ptx(image) ? ptx.child("PTXMODULE") : binaries.child("BinaryModule");
+        XmlWriter element = image.kind == ImageKind::Ptx ? ptx.child("PTXMODULE") : binaries.child("BinaryModule");
         describe_image(element, image);
     }
     describe_module(root, module);
@@ -278,6 +322,20 @@ Module read_elements(XmlReader root) {
     root.child("BinaryModules").each("BinaryModules", module.images, read_binary);
     describe_module(root, module);
     return module;
+}
+
+LegacyElements read_legacy_elements(XmlReader root) {
+    LegacyElements old;
+    root.attribute("Version", old.version);
+    root.attribute("DebugInfo", old.debug);
+    root.attribute("HasPTX", old.has_ptx);
+    root.attribute("HasBinary", old.has_binary);
+    bool has_source = false;
+    root.attribute("HasCudaSourceCode", has_source);
+    if (has_source)
+        root.child("CudaSourceCode").bytes(old.source);
+    root.child("PTX").bytes(old.ptx);
+    return old;
 }
 
 } // namespace cudafy

@@ -86,34 +86,34 @@ void derive_parameters(FunctionInfo& function) {
         derive_passing(parameter, function);
 }
 
+void migrate_format_1(Module& module) {
+    // This variable stood in the source of any program with recursion, and did not say which kernels reach it.
+    const auto has_marker = [](const std::string& text) { return text.find("cudafy_recurses") != std::string::npos; };
+    const bool recurses = std::ranges::any_of(module.sources, has_marker, &Source::text) ||
+                          std::ranges::any_of(module.images, has_marker, &Image::data);
+    for (FunctionInfo& function : module.manifest.functions)
+        function.recurses = recurses && function.is_kernel;
+}
+
 Module read_legacy(XmlReader root) {
-    std::string version;
-    root.attribute("Version", version);
-    check_version(version);
+    LegacyElements old = read_legacy_elements(root);
+    check_version(old.version);
 
     Module module = read_elements(root);
     module.kind = ModuleKind::Legacy;
-    module.translator = version;
+    module.translator = old.version;
     module.is_built = false;
-    bool has_source = false;
-    bool has_ptx = false;
-    bool has_binary = false;
-    root.attribute("DebugInfo", module.options.debug);
-    root.attribute("HasCudaSourceCode", has_source);
-    root.attribute("HasPTX", has_ptx);
-    root.attribute("HasBinary", has_binary);
-
-    // The older layouts have one source and one PTX, right under the root.
-    if (has_source && module.sources.empty())
-        root.child("CudaSourceCode").bytes(module.sources.emplace_back().text);
-    if (const XmlReader ptx = root.child("PTX"); ptx.node())
-        ptx.bytes(module.images.emplace_back().data);
+    module.options.debug = old.debug;
+    if (module.sources.empty())
+        module.sources.push_back({.text = std::move(old.source)});
+    module.images.push_back({.data = std::move(old.ptx)});
     std::erase_if(module.sources, [](const Source& source) { return source.text.empty(); });
     std::erase_if(module.images, [&](const Image& image) {
-        return image.data.empty() || !(image.kind == ImageKind::Ptx ? has_ptx : has_binary);
+        return image.data.empty() || !(image.kind == ImageKind::Ptx ? old.has_ptx : old.has_binary);
     });
     for (Image& image : module.images) {
-        image.key.clear();
+        if (!is_32_bit(image))
+            image.key.clear();
         if (image.kind == ImageKind::Ptx && image.architecture == 0)
             image.architecture = ptx_architecture(image.data);
     }

@@ -37,6 +37,9 @@ struct IncludedFile {
     bool operator==(const IncludedFile&) const = default;
 };
 
+// The key of an image that is kept only to be shown, and is never loaded.
+inline constexpr const char* unusable_key = "unusable";
+
 struct Image {
     ImageKind kind = ImageKind::Ptx;
     // 75 for sm_75; 0 if unknown.
@@ -49,8 +52,6 @@ struct Image {
     std::string compiler;
     // The compiler had no older architecture, so this also answers a request for one.
     bool is_lowest = false;
-    // Only CUDAfy.NET wrote these, and no driver of today loads them.
-    bool is_32_bit = false;
 
     bool operator==(const Image&) const = default;
 };
@@ -68,6 +69,8 @@ struct Module {
     CodeOptions program_options;
     // After a selection from a built module, the source holds more than this lists.
     Manifest manifest;
+    // The number by which the code knows each of the manifest's fault sites, rising. Empty if that is its index.
+    std::vector<std::uint32_t> site_numbers;
     CodeOptions options;
     // The first in CUDA C is the one that runs. Empty for a module made from PTX or a binary.
     std::vector<Source> sources;

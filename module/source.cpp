@@ -1,6 +1,7 @@
 #include "module/source.h"
 
 #include "module/hash.h"
+#include "module/legacy_warp.h"
 #include "module/text.h"
 #include "platform/files.h"
 #include "platform/paths.h"
@@ -16,16 +17,6 @@ namespace {
 constexpr size_t npos = std::string_view::npos;
 constexpr size_t max_included_files = 10'000;
 constexpr std::uint64_t max_included_size = std::uint64_t{64} << 20;
-
-// CUDA dropped these for sm_70 and later. They worked among the lanes that were running together.
-constexpr std::string_view old_warp_functions[] = {"__shfl",   "__shfl_up", "__shfl_down", "__shfl_xor",
-                                                   "__ballot", "__any",     "__all"};
-
-// A function, so that old code can still add its overloads for double.
-constexpr std::string_view old_warp_definition =
-    "#define {0} cudafy_old{0}\n"
-    "template <typename T, typename... Rest> __device__ __forceinline__ auto {0}(T value, Rest... rest) "
-    "{{ return {0}_sync(__activemask(), value, rest...); }}\n";
 
 std::string_view skip_blanks(std::string_view text) {
     return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -88,23 +79,6 @@ std::string line_directive(std::string_view path) {
         text += static_cast<unsigned char>(c) < ' ' ? '?' : c;
     }
     return text + "\"\n";
-}
-
-bool calls(std::string_view text, std::string_view function) {
-    for (size_t at = text.find(function); at != npos; at = text.find(function, at + 1))
-        if (skip_blanks(text.substr(at + function.size())).starts_with('('))
-            return true;
-    return false;
-}
-
-std::string old_warp_macros(const CompileUnit& unit) {
-    std::string macros;
-    for (const std::string_view function : old_warp_functions) {
-        const auto in_header = [&](const Header& header) { return calls(header.text, function); };
-        if (calls(unit.source, function) || std::ranges::any_of(unit.headers, in_header))
-            macros += fmt::format(old_warp_definition, function);
-    }
-    return macros;
 }
 
 // Whether line numbers or file names can reach the code, or a #line could be part of a raw string.
@@ -236,8 +210,7 @@ CompileUnit compile_unit(const Module& module) {
         const IncludedFile* file = met[unit.headers.size()];
         unit.headers.push_back({names[file], rewrite(file->path, file->text)});
     }
-    if (const std::string macros = old_warp_macros(unit); !macros.empty())
-        unit.source = macros + "#line 1\n" + unit.source;
+    define_old_warp_functions(unit);
     unit.has_hand_written_code = !is_as_translated(module) || !unit.headers.empty() || has_outside_includes(unit);
     return unit;
 }
@@ -274,7 +247,7 @@ std::vector<const Image*> current_images(const Module& module) {
     const std::string key = has_source && !module.images.empty() ? code_key(compile_unit(module)) : "";
     std::vector<const Image*> images;
     for (const Image& image : module.images)
-        if (!image.is_32_bit && (!has_source || image.key == key))
+        if (has_source ? image.key == key : image.key != unusable_key)
             images.push_back(&image);
     return images;
 }

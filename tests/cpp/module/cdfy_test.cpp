@@ -23,9 +23,38 @@ TEST_F(Cdfy, EveryFieldSurvivesWriting) {
     EXPECT_EQ(read_cdfy(write_cdfy({}), ""), Module());
 }
 
-TEST_F(Cdfy, EachFormatVersionStillReads) {
-    for (int version = 1; version <= cdfy_format_version; ++version)
-        EXPECT_EQ(read_cdfy(fixture(fmt::format("format-{}.cdfy", version)), ""), sample_module());
+TEST_F(Cdfy, TheStoredFileOfThisFormatReads) {
+    EXPECT_EQ(read_cdfy(fixture(fmt::format("format-{}.cdfy", cdfy_format_version)), ""), sample_module());
+}
+
+TEST_F(Cdfy, Format1ReadsWithAllThatItHeld) {
+    Module expected = sample_module();
+    FunctionInfo& kernel = expected.manifest.functions[0];
+    kernel.source.clear();
+    kernel.variants = {{.symbol = "Tint_Apply_restricted", .facts = {.no_overlap = true}}};
+    kernel.objects.clear();
+    kernel.recurses = false;
+    expected.manifest.types[0].fields[0].depth = 0;
+    expected.site_numbers.clear();
+    EXPECT_EQ(read_cdfy(fixture("format-1.cdfy"), ""), expected);
+}
+
+TEST_F(Cdfy, RangesAndIndicesMustPointAtSomething) {
+    const auto refusal_after = [](const std::function<void(Module&, FunctionInfo&)>& change) {
+        Module module = sample_module();
+        module.sources[0].id = source_id(module.sources[0].text);
+        change(module, module.manifest.functions[0]);
+        return refusal(write_cdfy(module));
+    };
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.source[1].length = 40; }), "part of the source"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.source[1].length = ~0U; }), "part of the source"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.source[1].offset = 5; }), "order"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.variants[1].source[0].offset = 99; }), "Apply_wide"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.variants[1].source.clear(); }), "variant"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.variants[1].merged_blocks = 0; }), "variant"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.objects[1].same_as = 1; }), "captured object"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.objects[0].lambda = 1; }), "captured object"));
+    EXPECT_TRUE(contains(refusal_after([](auto& m, auto&) { m.site_numbers = {1, 2}; }), "numbering"));
 }
 
 TEST_F(Cdfy, WhatGitAndEditorsDoChangesNothing) {
@@ -63,8 +92,8 @@ TEST_F(Cdfy, NoCutOrChangedByteGivesAnotherModule) {
 TEST_F(Cdfy, RefusalsNameTheCause) {
     const std::string file = write_cdfy(sample_module());
     EXPECT_TRUE(
-        contains(refusal(replaced(file, "FormatVersion=\"1\"", "FormatVersion=\"2\"")), "newer format (version 2)"));
-    EXPECT_TRUE(contains(refusal(replaced(file, "FormatVersion=\"1\"", "")), "no format version"));
+        contains(refusal(replaced(file, "FormatVersion=\"2\"", "FormatVersion=\"3\"")), "newer format (version 3)"));
+    EXPECT_TRUE(contains(refusal(replaced(file, "FormatVersion=\"2\"", "")), "no format version"));
     EXPECT_TRUE(contains(refusal(replaced(file, "Offset=\"4\"", "Offset=\"0\"")), "checksum"));
     EXPECT_TRUE(contains(refusal(file.substr(0, 900)), "cut short"));
     EXPECT_TRUE(contains(refusal(file + file), "something follows"));
@@ -129,7 +158,7 @@ TEST_F(Cdfy, OldVersionsBinariesAndDummies) {
             fmt::format(R"(<BinaryModules><{0} Platform="x86" Arch="sm_35">Zm9v</{0}></BinaryModules>)", name));
         EXPECT_TRUE(read_cdfy(file, "").images.empty());
         const Image image = read_cdfy(replaced(file, "HasBinary=\"false\"", "HasBinary=\"true\""), "").images.at(0);
-        EXPECT_EQ(image, (Image{.kind = ImageKind::Cubin, .architecture = 35, .data = "foo", .is_32_bit = true}));
+        EXPECT_EQ(image, (Image{.kind = ImageKind::Cubin, .architecture = 35, .data = "foo", .key = unusable_key}));
     }
     const Module dummy = read_cdfy(replaced(tint, "IsDummy=\"false\"", "IsDummy=\"true\""), "");
     EXPECT_EQ(dummy.manifest.functions.at(0).parameters.at(1).passing, Passing::Pointer);

@@ -1,4 +1,4 @@
-// A module in which every field has a value of its own. fixtures/modules/format-1.cdfy is its file.
+// A module in which every field has a value of its own. fixtures/modules/format-2.cdfy is its file.
 #pragma once
 
 #include "module/module.h"
@@ -16,8 +16,8 @@ inline Module sample_module() {
                        "/src/a.cu", "Cuda", "sm_20"}};
     module.include_folders = {"/src"};
     module.included_files = {{"/src/Add.cu", "#include \"more.h\"\r\n"}};
-    module.images = {{ImageKind::Ptx, 75, ".version 9.0\n.target sm_75\n", "id", "key", "nvcc 13.0", true, false},
-                     {ImageKind::Fatbin, 120, std::string("\0\1\xFF", 3), "", "", "", false, true}};
+    module.images = {{ImageKind::Ptx, 75, ".version 9.0\n.target sm_75\n", "id", "key", "nvcc 13.0", true},
+                     {ImageKind::Fatbin, 120, std::string("\0\1\xFF", 3), "", unusable_key}};
     Manifest& manifest = module.manifest;
     manifest.assemblies = {
         {"App", "App, Version=1.0.0.0", "/src/R&D <1>/App.dll", "0f8fad5b-d9cb-469f-a165-70867728950e", 4'000'000'000}};
@@ -26,7 +26,9 @@ inline Module sample_module() {
          .source_name = "Apply",
          .metadata_name = "<Main>g__Apply|0_0",
          .symbol = "Tint_Apply",
-         .variants = {{.symbol = "Tint_Apply_restricted", .facts = {.no_overlap = true}}},
+         .source = {{0, 6}, {7, 30}},
+         .variants = {{"Tint_Apply_restricted", {.no_overlap = true}, 1, {{0, 6}}},
+                      {"Tint_Apply_wide", {.no_overlap = true, .aligned = true}, 4, {{6, 2}}}},
          .origin = origin,
          .is_kernel = true,
          .return_type = "System.Void",
@@ -34,7 +36,9 @@ inline Module sample_module() {
                         {"image", "App.Pixel[,]", Passing::Array, pixel, 2, false, true, {"<>4__this", "image"}}},
          .type_arguments = {"System.Int32"},
          .lambdas = {"App.Tint+<>c::<Main>b__0"},
-         .needs_cuda_source = true},
+         .objects = {{0, {"<>4__this"}, "App.Tint"}, {0, {"other", "next"}, "App.Tint", 0}},
+         .needs_cuda_source = true,
+         .recurses = true},
         {.name = "Add", .origin = origin, .dummy = Dummy::NotIncluded}};
     manifest.variables = {{.name = "Gains",
                            .field_name = "Gains",
@@ -52,7 +56,7 @@ inline Module sample_module() {
                        .origin = {"App.Pixel", "App"},
                        .is_marked = true,
                        .size = 8,
-                       .fields = {{"Level", 4, Passing::Array, real, 1, 5}}}};
+                       .fields = {{"Level", 4, Passing::Array, real, 1, 5, 2}}}};
     manifest.fault_sites = {{.exception = "System.Exception",
                              .message = std::string(" 100%41\r\n\t\"\0\xFF ü ", 17),
                              .file = "Tint.cs",
@@ -62,6 +66,7 @@ inline Module sample_module() {
                              .has_index = true,
                              .only_with_checks = true,
                              .kernels = {0, 1}}};
+    module.site_numbers = {7};
     manifest.deferred = {{"Later", origin, true, "it is generic"}};
     manifest.includes = {"Add.cu"};
     return module;

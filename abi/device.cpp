@@ -1,4 +1,5 @@
 // The C functions for opening devices, and for their streams, timers and peers.
+#include "abi/device_bridge.h"
 #include "abi/device_handle.h"
 #include "abi/devices.h"
 #include "emulator/emulator.h"
@@ -17,8 +18,9 @@ DeviceKind exact_kind(cudafy_device_kind kind) {
     return kind == CUDAFY_DEVICE_CUDA ? DeviceKind::Cuda : DeviceKind::Emulator;
 }
 
-DeviceKind chosen_kind(cudafy_device_kind requested) {
-    return choose_device_kind(requested == CUDAFY_DEVICE_BEST ? std::nullopt : std::optional(exact_kind(requested)));
+DeviceKind chosen_kind(cudafy_device_kind requested, const std::string& setting = device_setting()) {
+    return choose_device_kind(requested == CUDAFY_DEVICE_BEST ? std::nullopt : std::optional(exact_kind(requested)),
+                              setting);
 }
 
 cudafy_device_kind c_kind(DeviceKind kind) {
@@ -67,13 +69,27 @@ cudafy_status cudafy_device_choose(cudafy_device_kind requested, cudafy_device_k
     return guard([&] { required(kind, "kind") = c_kind(chosen_kind(requested)); });
 }
 
+cudafy_status cudafy_bridge_choose_device(cudafy_device_kind requested, const char* setting, cudafy_device_kind* kind) {
+    return guard([&] { *kind = c_kind(chosen_kind(requested, setting)); });
+}
+
+cudafy_status cudafy_bridge_choose_emulator_mode(const char* setting, int32_t* choice) {
+    return guard([&] { *choice = static_cast<int32_t>(choose_emulator_mode(setting)); });
+}
+
+cudafy_status cudafy_bridge_kernel_at(cudafy_device* device, cudafy_program program, uint32_t function,
+                                      cudafy_kernel* kernel) {
+    return with_device(device, [&](Context& context) { *kernel = context.kernel_at(program, function); });
+}
+
 cudafy_status cudafy_device_open(cudafy_device_kind requested, int32_t id, cudafy_device** device) {
     return guard([&] {
         cudafy_device*& result = required(device, "device");
         const DeviceKind kind = chosen_kind(requested);
         auto opened = std::make_unique<cudafy_device>(open_device(kind, id));
         if (kind == DeviceKind::Emulator)
-            opened->set_mode(default_emulator_mode());
+            opened->set_mode(choose_emulator_mode() == EmulatorChoice::Check ? EmulatorMode::Check
+                                                                             : EmulatorMode::Fast);
         result = opened.release();
     });
 }

@@ -11,16 +11,23 @@
 namespace cudafy::abi {
 namespace {
 
-std::string setting(const char* variable) {
-    std::string value = platform::environment_variable(variable).value_or("");
+std::string lower_case(std::string value) {
     std::ranges::transform(value, value.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
     return value;
 }
 
 } // namespace
 
-DeviceKind choose_device_kind(std::optional<DeviceKind> requested) {
-    const std::string value = setting("CUDAFY_DEVICE");
+std::string device_setting() {
+    return platform::environment_variable("CUDAFY_DEVICE").value_or("");
+}
+
+std::string emulator_setting() {
+    return platform::environment_variable("CUDAFY_EMULATOR").value_or("");
+}
+
+DeviceKind choose_device_kind(std::optional<DeviceKind> requested, const std::string& setting) {
+    const std::string value = lower_case(setting);
     if (value == "cuda")
         return DeviceKind::Cuda;
     if (value == "emulator")
@@ -32,13 +39,15 @@ DeviceKind choose_device_kind(std::optional<DeviceKind> requested) {
     return cuda::device_count() > 0 ? DeviceKind::Cuda : DeviceKind::Emulator;
 }
 
-EmulatorMode default_emulator_mode() {
-    const std::string value = setting("CUDAFY_EMULATOR");
+EmulatorChoice choose_emulator_mode(const std::string& setting) {
+    const std::string value = lower_case(setting);
     if (value == "check")
-        return EmulatorMode::Check;
-    if (!value.empty() && value != "fast" && value != "managed")
+        return EmulatorChoice::Check;
+    if (value == "managed")
+        return EmulatorChoice::Managed;
+    if (!value.empty() && value != "fast")
         fail(ErrorKind::Host, "CUDAFY_EMULATOR is '{}', but must be 'fast', 'check' or 'managed'.", value);
-    return EmulatorMode::Fast;
+    return EmulatorChoice::Fast;
 }
 
 int device_count(DeviceKind kind) {

@@ -5,10 +5,16 @@
 
 namespace cudafy::abi {
 
-// CUDAFY_DEVICE's kind if it is set, else the requested one, else the best.
-DeviceKind choose_device_kind(std::optional<DeviceKind> requested);
-// CUDAFY_EMULATOR's. `managed` needs .NET, so native callers get `fast` for it.
-EmulatorMode default_emulator_mode();
+// The values of CUDAFY_DEVICE and CUDAFY_EMULATOR. .NET passes its own, since what a program sets there stays there.
+std::string device_setting();
+std::string emulator_setting();
+
+// The setting's kind if there is one, else the requested one, else the best.
+DeviceKind choose_device_kind(std::optional<DeviceKind> requested, const std::string& setting = device_setting());
+
+// Managed needs .NET, so native callers run it as Fast.
+enum class EmulatorChoice : std::uint8_t { Fast, Check, Managed };
+EmulatorChoice choose_emulator_mode(const std::string& setting = emulator_setting());
 
 // Emulators are made on demand, with any id; they count as one.
 int device_count(DeviceKind kind);

@@ -8,10 +8,6 @@ using host::Context;
 
 namespace {
 
-static_assert(CUDAFY_NULL == static_cast<int>(ValueKind::Void) && CUDAFY_CHAR16 == static_cast<int>(ValueKind::Char) &&
-              CUDAFY_FLOAT64 == static_cast<int>(ValueKind::Float64) &&
-              CUDAFY_REFERENCE == static_cast<int>(ValueKind::Class));
-
 host::Type type_from(const cudafy_type_definition& definition) {
     if ((definition.kind != CUDAFY_STRUCT && definition.kind != CUDAFY_REFERENCE) || definition.size == 0)
         fail(ErrorKind::Argument, "A type needs a size, and the kind CUDAFY_STRUCT or CUDAFY_REFERENCE.");
@@ -79,16 +75,14 @@ cudafy_status cudafy_copy_from_device(cudafy_device* device, cudafy_array from, 
 
 cudafy_status cudafy_stage_to_device(cudafy_device* device, cudafy_array to, int64_t offset, const void* from,
                                      int64_t count, int32_t stream, void* staging) {
-    return with_device(device, [&](Context& context) {
-        context.copy_to_device({to, offset, count}, from, stream, staging);
-    });
+    return with_device(device,
+                       [&](Context& context) { context.copy_to_device({to, offset, count}, from, stream, staging); });
 }
 
 cudafy_status cudafy_stage_from_device(cudafy_device* device, cudafy_array from, int64_t offset, void* to,
                                        int64_t count, int32_t stream, void* staging) {
-    return with_device(device, [&](Context& context) {
-        context.copy_from_device({from, offset, count}, to, stream, staging);
-    });
+    return with_device(device,
+                       [&](Context& context) { context.copy_from_device({from, offset, count}, to, stream, staging); });
 }
 
 cudafy_status cudafy_copy_between(cudafy_device* device, cudafy_array from, int64_t from_offset, cudafy_device* peer,

@@ -7,6 +7,7 @@
 #include "builder/translated.h"
 #include "builder/verify.h"
 #include "module/hash.h"
+#include "module/kernel_names.h"
 #include "platform/files.h"
 
 #include <algorithm>
@@ -14,20 +15,12 @@
 using namespace cudafy;
 using namespace cudafy::abi;
 
-namespace {
-
-MemberName read_member(WireReader& in) {
-    return {in.text(), in.text(), in.text(), static_cast<std::uint32_t>(in.number()), in.texts()};
-}
-
-std::vector<MemberName> read_members(WireReader& in) {
-    return in.list([&] { return read_member(in); });
-}
-
-} // namespace
-
 cudafy_status cudafy_bridge_create_module(cudafy_module** module) {
     return guard([&] { *module = new cudafy_module; });
+}
+
+cudafy_status cudafy_bridge_copy_module(const cudafy_module* module, cudafy_module** copy) {
+    return guard([&] { *copy = new cudafy_module{module->module}; });
 }
 
 cudafy_status cudafy_bridge_translate(const char* request, size_t size, LiveLengths* live_lengths, void* context,
@@ -35,8 +28,8 @@ cudafy_status cudafy_bridge_translate(const char* request, size_t size, LiveLeng
     return guard([&] {
         WireReader in({request, size});
         TranslationRequest wanted;
-        wanted.types = read_members(in);
-        wanted.kernels = in.list([&] { return KernelRequest{read_member(in), read_members(in)}; });
+        wanted.types = in.get<std::vector<MemberName>>();
+        wanted.kernels = in.get<std::vector<KernelRequest>>();
         wanted.references = in.texts();
         wanted.live_lengths = [&](const MemberName& field) -> std::optional<std::vector<std::int32_t>> {
             std::vector<std::int32_t> lengths(max_array_rank);
@@ -54,7 +47,7 @@ cudafy_status cudafy_bridge_select(const cudafy_module* built, const char* reque
     return guard([&] {
         WireReader in({request, size});
         const std::int32_t kernel = in.number();
-        const std::vector<Origin> types = in.list([&] { return Origin{in.text(), in.text()}; });
+        const auto types = in.get<std::vector<Origin>>();
         *module = built->module.sources.empty() || !fits_constant_memory(built->module)
                       ? nullptr
                       : new cudafy_module{kernel >= 0 ? select_kernel(built->module, kernel)
@@ -99,6 +92,29 @@ cudafy_status cudafy_bridge_changed_inputs(const cudafy_module* module, const ch
     return guard([&] {
         WireWriter out;
         out.put(changed_inputs(module->module, WireReader({request, size}).texts()));
+        *result = reply(out.take());
+    });
+}
+
+cudafy_status cudafy_bridge_assembly_unchanged(const char* request, size_t size, std::int32_t* unchanged) {
+    return guard([&] {
+        WireReader in({request, size});
+        const auto recorded = in.get<SourceAssembly>();
+        *unchanged = is_unchanged(recorded, {.path = in.text(), .mvid = in.text()});
+    });
+}
+
+cudafy_status cudafy_bridge_find_kernels(const cudafy_module* const* modules, size_t count, const char* name,
+                                         cudafy_bytes* result) {
+    return guard([&] {
+        std::vector<const Manifest*> manifests;
+        for (const cudafy_module* module : std::span(modules, count))
+            manifests.push_back(&module->module.manifest);
+        std::vector<std::uint32_t> places;
+        for (const KernelPlace& place : kernels_named(manifests, name))
+            places.insert(places.end(), {place.manifest, place.function});
+        WireWriter out;
+        out.put(places, places.empty() ? why_no_kernel(manifests, name, "the loaded modules") : "");
         *result = reply(out.take());
     });
 }

@@ -26,6 +26,7 @@ enum class ModuleEdit : std::uint8_t {
     Reset,
 };
 
+// What a compile does about the images that a module already has.
 enum class ImagePolicy : std::uint8_t { IfMissing, Replace, Add };
 
 inline cudafy_bytes reply(std::string bytes) {
@@ -41,6 +42,7 @@ inline constexpr int max_array_rank = 32;
 } // namespace cudafy::abi
 
 CUDAFY_API cudafy_status cudafy_bridge_create_module(cudafy_module** module);
+CUDAFY_API cudafy_status cudafy_bridge_copy_module(const cudafy_module* module, cudafy_module** copy);
 CUDAFY_API cudafy_status cudafy_bridge_translate(const char* request, size_t size,
                                                  cudafy::abi::LiveLengths* live_lengths, void* context,
                                                  cudafy_module** module);
@@ -54,4 +56,9 @@ CUDAFY_API cudafy_status cudafy_bridge_compile(cudafy_module* handle, const char
 // Takes the folders that are now searched for included files, and replies with what has changed.
 CUDAFY_API cudafy_status cudafy_bridge_changed_inputs(const cudafy_module* module, const char* request, size_t size,
                                                       cudafy_bytes* reply);
+// Takes a recorded assembly, and then the path and the MVID of the one that the program has loaded.
+CUDAFY_API cudafy_status cudafy_bridge_assembly_unchanged(const char* request, size_t size, std::int32_t* unchanged);
+// Replies with the module's and the function's index for each kernel of the name, and then with why there is none.
+CUDAFY_API cudafy_status cudafy_bridge_find_kernels(const cudafy_module* const* modules, size_t count, const char* name,
+                                                    cudafy_bytes* reply);
 CUDAFY_API cudafy_status cudafy_bridge_file_checksum(const char* path, std::uint32_t* checksum);

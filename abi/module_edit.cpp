@@ -20,7 +20,7 @@ CodeOptions read_options(WireReader& in) {
 // Lists the member's assembly in the manifest too.
 Origin read_origin(WireReader& in, Manifest& manifest) {
     std::string type = in.text();
-    const SourceAssembly assembly{in.text(), in.text(), in.text(), in.text(), static_cast<std::uint32_t>(in.number())};
+    const auto assembly = in.get<SourceAssembly>();
     if (!type.empty() && std::ranges::count(manifest.assemblies, assembly.name, &SourceAssembly::name) == 0)
         manifest.assemblies.push_back(assembly);
     return {std::move(type), assembly.name};
@@ -134,7 +134,6 @@ void apply(ModuleEdit edit, WireReader in, Module& module) {
 
 cudafy_status cudafy_bridge_edit(cudafy_module* module, int edit, const char* request, size_t size) {
     namespace abi = cudafy::abi;
-    return abi::guard([&] {
-        abi::apply(static_cast<abi::ModuleEdit>(edit), abi::WireReader({request, size}), module->module);
-    });
+    return abi::guard(
+        [&] { abi::apply(static_cast<abi::ModuleEdit>(edit), abi::WireReader({request, size}), module->module); });
 }

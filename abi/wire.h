@@ -1,7 +1,9 @@
 // Records that pass between Cudafy.NET.dll and this library as one block of bytes: 32-bit numbers, texts that start
-// with their length, and lists that start with their count. The other end is Interop/Wire.cs.
+// with their length, lists that start with their count, and records as their wire_fields in order.
+// The other end is Core/Interop/Wire.cs.
 #pragma once
 
+#include "abi/wire_records.h"
 #include "support/error.h"
 
 #include <cstring>
@@ -11,6 +13,9 @@
 #include <vector>
 
 namespace cudafy::abi {
+
+template <typename T>
+concept WireRecord = requires(const T& record) { wire_fields(record); };
 
 class WireWriter {
 public:
@@ -40,10 +45,15 @@ private:
     }
 
     template <typename T>
-    requires std::is_scalar_v<T>
+        requires std::is_scalar_v<T>
     void put_one(T value) {
         const auto number = static_cast<std::int32_t>(value);
         bytes_.append(reinterpret_cast<const char*>(&number), sizeof number);
+    }
+
+    template <WireRecord T>
+    void put_one(const T& record) {
+        std::apply([&](auto... members) { put(record.*members...); }, wire_fields(record));
     }
 
     std::string bytes_;
@@ -70,11 +80,34 @@ public:
         return items;
     }
 
-    std::vector<std::string> texts() {
-        return list([&] { return text(); });
+    std::vector<std::string> texts() { return get<std::vector<std::string>>(); }
+
+    template <typename T>
+    T get() {
+        T value{};
+        fill(value);
+        return value;
     }
 
 private:
+    void fill(std::string& value) { value = text(); }
+
+    template <typename T>
+    void fill(std::vector<T>& items) {
+        items = list([&] { return get<T>(); });
+    }
+
+    template <typename T>
+        requires std::is_scalar_v<T>
+    void fill(T& value) {
+        value = static_cast<T>(number());
+    }
+
+    template <WireRecord T>
+    void fill(T& record) {
+        std::apply([&](auto... members) { (fill(record.*members), ...); }, wire_fields(record));
+    }
+
     std::string_view take(size_t size) {
         if (size > rest_.size())
             fail(ErrorKind::Internal, "Cudafy.NET.dll and its native library are of different versions.");

@@ -11,15 +11,16 @@
 namespace cudafy {
 namespace {
 
-std::optional<std::string> find_assembly(const SourceAssembly& assembly, const std::string& folder) {
+// Empty if there is none.
+std::string find_assembly(const SourceAssembly& assembly, const std::string& folder) {
     for (const std::string& path : {platform::join_path(folder, assembly.name + ".dll"),
                                     platform::join_path(folder, assembly.name + ".exe"), assembly.path})
         if (platform::is_file(path))
             return path;
-    return std::nullopt;
+    return "";
 }
 
-bool is_unchanged(const SourceAssembly& assembly, const std::string& path) {
+bool is_same_file(const SourceAssembly& assembly, const std::string& path) {
     const std::string bytes = platform::read_file(path);
     if (crc32_of(bytes) == assembly.checksum)
         return true;
@@ -47,17 +48,25 @@ std::vector<std::string> changed_inputs(const Module& module, const std::vector<
     return changes;
 }
 
+bool is_unchanged(const SourceAssembly& recorded, const PresentAssembly& present) {
+    // CUDAfy.NET recorded no MVID, and wrote 0 for "do not check".
+    if (recorded.mvid.empty() && recorded.checksum == 0)
+        return true;
+    const bool has_both_mvids = !recorded.mvid.empty() && !present.mvid.empty();
+    if (has_both_mvids && recorded.mvid != present.mvid)
+        return false;
+    return present.path.empty() ? has_both_mvids : is_same_file(recorded, present.path);
+}
+
 std::vector<std::string> changed_assemblies(const Module& module, const std::string& folder) {
     std::vector<std::string> changes;
     for (const SourceAssembly& assembly : module.manifest.assemblies) {
-        // CUDAfy.NET wrote 0 for "do not check".
-        if (assembly.checksum == 0 && assembly.mvid.empty())
+        const std::string path = find_assembly(assembly, folder);
+        if (is_unchanged(assembly, {.path = path}))
             continue;
-        if (const auto path = find_assembly(assembly, folder); !path)
-            changes.push_back(
-                fmt::format("Assembly {} is neither in {} nor at {}.", assembly.name, folder, assembly.path));
-        else if (!is_unchanged(assembly, *path))
-            changes.push_back(fmt::format("{} has changed.", *path));
+        changes.push_back(
+            path.empty() ? fmt::format("Assembly {} is neither in {} nor at {}.", assembly.name, folder, assembly.path)
+                         : fmt::format("{} has changed.", path));
     }
     return changes;
 }

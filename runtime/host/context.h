@@ -59,6 +59,8 @@ public:
     cudafy_program load(const Module& module, bool with_code);
     void unload(cudafy_program id);
     cudafy_kernel kernel(cudafy_program id, std::string_view name);
+    // By its index among the manifest's functions.
+    cudafy_kernel kernel_at(cudafy_program id, std::uint32_t function);
     ArrayId variable(cudafy_program id, std::string_view name, const Type& element);
     void launch(cudafy_kernel kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
     void check_launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,

@@ -63,6 +63,12 @@ cudafy_kernel Context::kernel(cudafy_program id, std::string_view name) {
     return id << 32 | program(id).find_kernel(name);
 }
 
+cudafy_kernel Context::kernel_at(cudafy_program id, std::uint32_t function) {
+    const Lock lock = enter();
+    program(id);
+    return id << 32 | function;
+}
+
 ArrayId Context::variable(cudafy_program id, std::string_view name, const Type& element) {
     const Lock lock = enter();
     return program(id).variable(name, element);

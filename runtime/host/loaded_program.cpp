@@ -1,6 +1,7 @@
 #include "host/loaded_program.h"
 
 #include "host/fault_message.h"
+#include "module/kernel_names.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -58,22 +59,18 @@ LoadedProgram::~LoadedProgram() {
 }
 
 std::uint32_t LoadedProgram::find_kernel(std::string_view name) const {
-    const std::vector<FunctionInfo>& functions = module_.manifest.functions;
-    auto found = those(functions, [&](const FunctionInfo& f) { return f.is_kernel && f.name == name; });
-    if (found.empty()) {
-        found = those(functions, [&](const FunctionInfo& f) {
-            return f.is_kernel && (f.source_name == name || f.symbol == name);
-        });
-    }
-    if (found.size() == 1)
-        return static_cast<std::uint32_t>(found.front() - functions.data());
-    if (!found.empty())
+    const std::array manifests{&module_.manifest};
+    std::vector<const FunctionInfo*> found;
+    for (const KernelPlace& place : kernels_named(manifests, name))
+        found.push_back(&module_.manifest.functions[place.function]);
+    if (found.empty())
+        throw Error(ErrorKind::Host, why_no_kernel(manifests, name, fmt::format("module '{}'", module_.name)));
+    // There are no arguments to choose by, so among namesakes only a kernel's own key singles it out.
+    if (std::ranges::count(found, name, &FunctionInfo::name) == 1)
+        std::erase_if(found, [&](const FunctionInfo* function) { return function->name != name; });
+    if (found.size() > 1)
         fail(ErrorKind::Host, "'{}' is ambiguous. Launch one of: {}.", name, listed(found, describe_function));
-    if (std::ranges::any_of(functions, [&](const FunctionInfo& f) { return f.name == name || f.source_name == name; }))
-        fail(ErrorKind::Host, "'{}' is a device function, not a kernel, so it cannot be launched.", name);
-    fail(ErrorKind::Host, "Module '{}' has no kernel '{}'. Its kernels are: {}.", module_.name, name,
-         listed(those(functions, [](const FunctionInfo& f) { return f.is_kernel; }),
-                [](const FunctionInfo& f) { return f.name; }));
+    return static_cast<std::uint32_t>(found.front() - module_.manifest.functions.data());
 }
 
 const VariableInfo* LoadedProgram::find_variable(std::string_view name) const {

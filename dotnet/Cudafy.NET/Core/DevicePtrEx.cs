@@ -5,7 +5,7 @@ namespace Cudafy.Host;
 /// <summary>The memory behind a device array, and its real sizes.</summary>
 public abstract class DevicePtrEx
 {
-    private protected DevicePtrEx(GPGPU device, ulong id, ElementType element, in ArrayShape shape)
+    private protected DevicePtrEx(Device device, ulong id, ElementType element, in ArrayShape shape)
     {
         Device = device;
         Id = id;
@@ -51,7 +51,7 @@ public abstract class DevicePtrEx
     /// <summary>Whether it was freed. Setting this frees nothing.</summary>
     public bool Disposed { get; set; }
 
-    internal GPGPU Device { get; }
+    internal Device Device { get; }
 
     internal ulong Id { get; }
 
@@ -89,7 +89,7 @@ public abstract class DevicePtrEx
 /// <summary>Memory on a GPU.</summary>
 public sealed class CUDevicePtrEx : DevicePtrEx
 {
-    internal CUDevicePtrEx(GPGPU device, ulong id, ElementType element, in ArrayShape shape)
+    internal CUDevicePtrEx(Device device, ulong id, ElementType element, in ArrayShape shape)
         : base(device, id, element, shape)
     {
     }
@@ -98,7 +98,7 @@ public sealed class CUDevicePtrEx : DevicePtrEx
 /// <summary>Memory on the emulator.</summary>
 public sealed class EmuDevicePtrEx : DevicePtrEx
 {
-    internal EmuDevicePtrEx(GPGPU device, ulong id, ElementType element, in ArrayShape shape)
+    internal EmuDevicePtrEx(Device device, ulong id, ElementType element, in ArrayShape shape)
         : base(device, id, element, shape)
     {
     }
@@ -108,4 +108,10 @@ public sealed class EmuDevicePtrEx : DevicePtrEx
 internal interface IDeviceArray
 {
     DevicePtrEx Memory { get; }
+}
+
+/// <summary>The handle of an instance, or of an array of them, on a device.</summary>
+internal sealed class DeviceObject(Type hostType)
+{
+    public Type HostType => hostType;
 }

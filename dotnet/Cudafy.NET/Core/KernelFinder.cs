@@ -1,15 +1,16 @@
 using System.Collections.Concurrent;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using Cudafy.Interop;
 
 namespace Cudafy.Host;
 
-/// <summary>Finds the kernel that a launch means among a device's modules, and remembers it for the next one.</summary>
-/// <param name="device">The device.</param>
-/// <param name="programs">Its modules. The list is also the lock for loading and for all slow paths here.</param>
-internal sealed class KernelFinder(GPGPU device, List<LoadedProgram> programs)
+/// <summary>
+/// Finds the kernel that a launch means among a device's programs, and remembers it for the next one. What a name means
+/// is up to module/kernel_names.h; this adds what needs .NET's types: delegates, overloads and generic kernels.
+/// </summary>
+internal sealed class KernelFinder(Device device, ProgramSet programs)
 {
-    private const int MostNamesListed = 20;
     private const int RecentSlots = 64;
 
     // A name gives a LoadedKernel, or the Choice[] made so far where the arguments' types decide.
@@ -42,7 +43,7 @@ internal sealed class KernelFinder(GPGPU device, List<LoadedProgram> programs)
                 return choice.Kernel;
             }
         }
-        lock (programs)
+        lock (programs.Gate)
         {
             return Search(name, arguments);
         }
@@ -67,7 +68,7 @@ internal sealed class KernelFinder(GPGPU device, List<LoadedProgram> programs)
         {
             return (LoadedKernel)found;
         }
-        lock (programs)
+        lock (programs.Gate)
         {
             return (LoadedKernel)(_found[method] = Search(method));
         }
@@ -75,11 +76,6 @@ internal sealed class KernelFinder(GPGPU device, List<LoadedProgram> programs)
 
     private static bool IsOrigin(ManifestOrigin origin, MethodInfo method) =>
         method.DeclaringType is { } type && origin.Type == Translation.DefinitionName(type);
-
-    private static bool IsMethod(ManifestFunction function, MethodInfo method) =>
-        function.IsKernel && function.MetadataName == method.Name && IsOrigin(function.Origin, method) && function.Lambdas.Length == 0 &&
-        CudafyModule.HasParameters(method, function) &&
-        function.TypeArguments.SequenceEqual(Translation.TypeArguments(method.DeclaringType!, method).Select(type => type.ToString()));
 
     private static Type? TypeOf(object? argument) => argument switch
     {
@@ -98,54 +94,42 @@ internal sealed class KernelFinder(GPGPU device, List<LoadedProgram> programs)
 
     private LoadedKernel Search(string name, object?[] arguments)
     {
-        device.RequireModule();
-        List<LoadedKernel> named = Named(name, out bool mayBeGeneric);
-        if (named.Count == 1 && !mayBeGeneric)
+        List<LoadedKernel> named = Named(name, out string whyNone);
+        if (named is [{ Function: var function }] && (function.SourceName != name || function.TypeArguments.Length == 0) && !IsLeftGeneric(name))
         {
             _found[name] = named[0];
             return named[0];
         }
-        LoadedKernel chosen = Choose(name, named, arguments);
+        LoadedKernel chosen = Choose(name, named, arguments) ?? throw new CudafyHostException(whyNone);
         _found.TryGetValue(name, out object? earlier);
         _found[name] = (Choice[])[.. earlier as Choice[] ?? [], new Choice(arguments, chosen)];
         return chosen;
     }
 
-    // Written without LINQ: every program's first launch comes this way.
-    private List<LoadedKernel> Named(string name, out bool mayBeGeneric)
+    private List<LoadedKernel> Named(string name, out string whyNone)
     {
-        var byKey = new List<LoadedKernel>();
-        var bySourceName = new List<LoadedKernel>();
-        mayBeGeneric = false;
-        foreach (LoadedProgram program in programs)
+        LoadedProgram[] loaded = programs.Require();
+        int[] places = ModuleHandle.FindKernels(Array.ConvertAll(loaded, program => program.Module.Handle), name, out whyNone);
+        List<LoadedKernel> named = [];
+        for (int i = 0; i < places.Length; i += 2)
         {
-            foreach (ManifestFunction function in program.Functions)
-            {
-                // Programs for the driver API know C++ kernels by their mangled symbols.
-                bool isSymbol = function.Symbol == name && name.StartsWith("_Z", StringComparison.Ordinal);
-                if (function.IsKernel && (function.Name == name || function.SourceName == name || isSymbol))
-                {
-                    (function.SourceName == name ? bySourceName : byKey).Add(program.Kernel(function));
-                    mayBeGeneric |= function.SourceName == name && function.TypeArguments.Length > 0;
-                }
-            }
-            foreach (ManifestDeferredKernel deferred in program.Manifest.Deferred)
-            {
-                mayBeGeneric |= deferred.IsGeneric && deferred.SourceName == name;
-            }
+            named.Add(loaded[places[i]].Kernel(places[i + 1]));
         }
-        return byKey.Count > 0 ? byKey : bySourceName;
+        return named;
     }
 
-    // C# overloads of one type are told apart by the arguments. Anything else must be named in full.
-    private LoadedKernel Choose(string name, List<LoadedKernel> named, object?[] arguments)
+    private bool IsLeftGeneric(string name) => Array.Exists(
+        programs.ToArray(), program => Array.Exists(program.Manifest.Deferred, kernel => kernel.IsGeneric && kernel.SourceName == name));
+
+    // C# overloads of one type are told apart by the arguments. Anything else must be named in full. Null if there is none.
+    private LoadedKernel? Choose(string name, List<LoadedKernel> named, object?[] arguments)
     {
         List<MethodInfo> generic = [.. programs.SelectMany(program => program.Module.FindGenericKernels(name)).Distinct()];
         List<string> owners =
             [.. named.Select(kernel => kernel.Function.Origin.Type).Concat(generic.Select(method => method.DeclaringType!.FullName!)).Distinct()];
         if (owners.Count == 0)
         {
-            throw Unknown(name);
+            return null;
         }
         string choices = string.Join("; ", named.Select(Describe).Concat(generic.Select(method => $"{method.DeclaringType}: {method}")));
         if (owners is not [{ Length: > 0 }])
@@ -166,8 +150,7 @@ internal sealed class KernelFinder(GPGPU device, List<LoadedProgram> programs)
 
     private LoadedKernel Search(MethodInfo method)
     {
-        device.RequireModule();
-        LoadedKernel kernel = FindLoaded(method) ?? Instantiate(method) ?? FindNamesake(method) ?? throw Unknown(method.Name);
+        LoadedKernel kernel = FindLoaded(method) ?? Instantiate(method) ?? FindNamesake(method);
         if (IsOrigin(kernel.Function.Origin, method))
         {
             kernel.Method = method;
@@ -177,11 +160,11 @@ internal sealed class KernelFinder(GPGPU device, List<LoadedProgram> programs)
 
     private LoadedKernel? FindLoaded(MethodInfo method)
     {
-        foreach (LoadedProgram program in programs.SelectMany(loaded => loaded.Instances.Prepend(loaded)))
+        foreach (LoadedProgram program in programs.Require().SelectMany(loaded => loaded.Instances.Prepend(loaded)))
         {
-            if (Array.Find(program.Functions, function => IsMethod(function, method)) is { } found)
+            foreach (int index in program.Module.KernelsOf(method, []))
             {
-                return program.Kernel(found);
+                return program.Kernel(index);
             }
         }
         return null;
@@ -189,37 +172,23 @@ internal sealed class KernelFinder(GPGPU device, List<LoadedProgram> programs)
 
     private LoadedKernel? Instantiate(MethodInfo method)
     {
-        LoadedProgram? owner = programs.Find(program =>
+        LoadedProgram? owner = programs.FirstOrDefault(program =>
             program.Manifest.Deferred.Select(deferred => deferred.SourceName).Concat(program.Functions.Select(function => function.SourceName))
                 .Where(method.Name.Contains).Distinct().SelectMany(program.Module.FindGenericKernels).Any(method.HasSameMetadataDefinitionAs));
         if (owner is null)
         {
             return null;
         }
-        (CudafyModule module, ManifestFunction function) = owner.Module.Instantiate(method);
-        return new LoadedProgram(device, module, owner).Kernel(function);
+        (NativeModule module, int index) = KernelModules.For(new KernelSpec(method, [], []), owner.Manifest.Options);
+        return new LoadedProgram(device, module, owner).Kernel(index);
     }
 
     // A C# method may be only the signature of a dummy or of hand-written code.
-    private LoadedKernel? FindNamesake(MethodInfo method) =>
-        Only(Named(method.Name, out _).Where(kernel => kernel.Function.TypeArguments.Length == 0));
-
-    private CudafyHostException Unknown(string name)
-    {
-        ManifestFunction[] functions = [.. programs.SelectMany(program => program.Functions)];
-        if (functions.Any(function => !function.IsKernel && (function.Name == name || function.SourceName == name)))
-        {
-            return new($"'{name}' is a device function, not a kernel, so it cannot be launched.");
-        }
-        if (programs.SelectMany(program => program.Manifest.Deferred).FirstOrDefault(kernel => kernel.SourceName == name) is { } deferred)
-        {
-            return new($"Kernel '{name}' was left out of its module. {deferred.Reason}");
-        }
-        List<string> names = [.. functions.Where(function => function.IsKernel).Select(function => function.Name)];
-        string rest = names.Count > MostNamesListed ? $" and {names.Count - MostNamesListed} more" : "";
-        string known = names.Count == 0 ? "none" : string.Join(", ", names.Take(MostNamesListed)) + rest;
-        return new($"There is no kernel '{name}' in the loaded modules. Their kernels are: {known}.");
-    }
+    private LoadedKernel FindNamesake(MethodInfo method) =>
+        Only(Named(method.Name, out string whyNone).Where(kernel => kernel.Function.TypeArguments.Length == 0))
+        ?? throw new CudafyHostException(whyNone.Length > 0
+            ? whyNone
+            : $"The loaded modules have no kernel that was made from {method.DeclaringType}.{method.Name}, and none of that name can stand for it.");
 
     private sealed class Choice(object?[] example, LoadedKernel kernel)
     {

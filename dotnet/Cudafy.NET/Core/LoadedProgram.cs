@@ -2,26 +2,25 @@ using Cudafy.Interop;
 
 namespace Cudafy.Host;
 
-/// <summary>A module on a device, as it was when it was loaded.</summary>
+/// <summary>A module on a device.</summary>
 internal sealed unsafe class LoadedProgram
 {
     /// <param name="device">Where to load it.</param>
     /// <param name="module">Compiled now, if the device lacks code for it.</param>
     /// <param name="parent">For a generic kernel's instance, the program whose static fields it shares.</param>
-    public LoadedProgram(GPGPU device, CudafyModule module, LoadedProgram? parent = null)
+    public LoadedProgram(Device device, NativeModule module, LoadedProgram? parent = null)
     {
         Device = device;
         Module = module;
         Parent = parent;
-        ModuleHandle handle = module.HandleFor(gpu: !device.IsEmulator);
         Manifest = module.Manifest;
         Functions = Manifest.Functions;
         Variables = Manifest.Variables;
-        HasCode = device.EmulatorMode != eEmulatorMode.Managed || DeviceChoice.EmulatorProblem is null;
+        HasCode = device.EmulatorMode != eEmulatorMode.Managed || Device.EmulatorProblem is null;
         ulong id;
         Status status = HasCode
-            ? Native.cudafy_program_load(device.Handle, handle, &id)
-            : Native.cudafy_program_declare(device.Handle, handle, &id);
+            ? Native.cudafy_program_load(device.Handle, module.Handle, &id)
+            : Native.cudafy_program_declare(device.Handle, module.Handle, &id);
         status.Check();
         Id = id;
         Statics = parent?.Statics ?? new StaticFields(this);
@@ -40,9 +39,9 @@ internal sealed unsafe class LoadedProgram
         parent?.Instances.Add(this);
     }
 
-    public GPGPU Device { get; }
+    public Device Device { get; }
 
-    public CudafyModule Module { get; }
+    public NativeModule Module { get; }
 
     public ModuleManifest Manifest { get; }
 
@@ -62,15 +61,12 @@ internal sealed unsafe class LoadedProgram
 
     public StaticFields Statics { get; }
 
-    public LoadedKernel Kernel(ManifestFunction function)
+    /// <summary>By its index among <see cref="Functions"/>.</summary>
+    public LoadedKernel Kernel(int function)
     {
-        // Overloads in hand-written code may share a name, but never a symbol.
         ulong id;
-        if (Native.cudafy_program_kernel(Device.Handle, Id, function.Name, &id) != Status.Ok)
-        {
-            Native.cudafy_program_kernel(Device.Handle, Id, function.Symbol, &id).Check();
-        }
-        return new LoadedKernel(this, function, id);
+        Native.cudafy_bridge_kernel_at(Device.Handle, Id, function, &id).Check();
+        return new LoadedKernel(this, Functions[function], id);
     }
 
     public void Unload()
@@ -91,8 +87,8 @@ internal sealed class LoadedKernel(LoadedProgram program, ManifestFunction funct
     public readonly ManifestFunction Function = function;
     public readonly ulong Id = id;
 
-    /// <summary>The module that the program loaded, which for a generic kernel's instance is not its own.</summary>
-    public readonly CudafyModule UserModule = (program.Parent ?? program).Module;
+    /// <summary>Its program, or for a generic kernel's instance the one that has the definition.</summary>
+    public readonly LoadedProgram Root = program.Parent ?? program;
 
     public Delegate? LastDelegate;
 

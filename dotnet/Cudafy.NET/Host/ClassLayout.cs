@@ -1,6 +1,4 @@
 using System.Reflection;
-using Cudafy.Interop;
-using Cudafy.Translator;
 
 namespace Cudafy.Host;
 
@@ -10,8 +8,8 @@ internal sealed class ClassLayout
     private ClassLayout(Type type, int size, (FieldInfo, ManifestField)[] fields, ClassLayout? baseLayout)
     {
         Fields = fields;
-        Instance = new ElementType(type, size, HostLayout.Define(TypeKind.Struct, type, size, [], baseLayout?.Instance.Native ?? 0));
-        Reference = new ElementType(type, sizeof(long), HostLayout.Define(TypeKind.Reference, type, sizeof(long), [], baseLayout?.Reference.Native ?? 0));
+        Instance = new ElementType(type, size, HostLayout.Define(ValueKind.Struct, type, size, [], baseLayout?.Instance.Native ?? 0));
+        Reference = new ElementType(type, sizeof(long), HostLayout.Define(ValueKind.Class, type, sizeof(long), [], baseLayout?.Reference.Native ?? 0));
     }
 
     /// <summary>Those that a device can hold, inherited ones included.</summary>
@@ -25,7 +23,7 @@ internal sealed class ClassLayout
     public static IEnumerable<FieldInfo> AllFields(Type? type) => type is null ? [] : AllFields(type.BaseType).Concat(HostLayout.FieldsOf(type));
 
     /// <summary>From a loaded module, else from translating the class if it is marked, else that of its base class.</summary>
-    public static ClassLayout? Find(GPGPU gpu, Type? type, Dictionary<Type, ClassLayout> known)
+    public static ClassLayout? Find(Device gpu, Type? type, Dictionary<Type, ClassLayout> known)
     {
         if (type is null || type == typeof(object) || type.IsArray)
         {
@@ -39,7 +37,7 @@ internal sealed class ClassLayout
         layout = Among(gpu.Programs.SelectMany(program => program.Instances.Prepend(program)).SelectMany(program => program.Manifest.Types));
         if (layout is null && type.IsDefined(typeof(CudafyAttribute), inherit: false))
         {
-            layout = Among(CudafyTranslator.Translate(eArchitecture.Emulator, type).Manifest.Types);
+            layout = Among(Translation.OfTypes([type], ProgramSettings.IncludeFolders(type.Assembly)).Manifest.Types);
         }
         if (layout is not null)
         {

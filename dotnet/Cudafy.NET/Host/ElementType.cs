@@ -21,7 +21,7 @@ internal sealed unsafe class ElementType
         _marshalledFields = marshalledFields;
     }
 
-    public static ElementType Null => field ??= Primitive(typeof(void), TypeKind.Null, 0);
+    public static ElementType Null => field ??= Primitive(typeof(void), ValueKind.Void, 0);
 
     public Type Type { get; }
 
@@ -145,25 +145,25 @@ internal sealed unsafe class ElementType
         return indices;
     }
 
-    private static ElementType Primitive(Type type, TypeKind kind, int size) => new(type, size, Interop.Native.cudafy_primitive(kind));
+    private static ElementType Primitive(Type type, ValueKind kind, int size) => new(type, size, Interop.Native.cudafy_primitive(kind));
 
     // An enum has the type code of its underlying type.
     private static ElementType Describe(Type type) => Type.GetTypeCode(type) switch
     {
-        TypeCode.Boolean => Primitive(type, TypeKind.Bool, 1),
-        TypeCode.Char => Primitive(type, TypeKind.Char, 2),
-        TypeCode.SByte => Primitive(type, TypeKind.Int8, 1),
-        TypeCode.Byte => Primitive(type, TypeKind.UInt8, 1),
-        TypeCode.Int16 => Primitive(type, TypeKind.Int16, 2),
-        TypeCode.UInt16 => Primitive(type, TypeKind.UInt16, 2),
-        TypeCode.Int32 => Primitive(type, TypeKind.Int32, 4),
-        TypeCode.UInt32 => Primitive(type, TypeKind.UInt32, 4),
-        TypeCode.Int64 => Primitive(type, TypeKind.Int64, 8),
-        TypeCode.UInt64 => Primitive(type, TypeKind.UInt64, 8),
-        TypeCode.Single => Primitive(type, TypeKind.Float32, 4),
-        TypeCode.Double => Primitive(type, TypeKind.Float64, 8),
-        _ when type == typeof(nint) || type.IsPointer || type.IsFunctionPointer => Primitive(typeof(nint), TypeKind.Int64, 8),
-        _ when type == typeof(nuint) => Primitive(type, TypeKind.UInt64, 8),
+        TypeCode.Boolean => Primitive(type, ValueKind.Bool, 1),
+        TypeCode.Char => Primitive(type, ValueKind.Char, 2),
+        TypeCode.SByte => Primitive(type, ValueKind.Int8, 1),
+        TypeCode.Byte => Primitive(type, ValueKind.UInt8, 1),
+        TypeCode.Int16 => Primitive(type, ValueKind.Int16, 2),
+        TypeCode.UInt16 => Primitive(type, ValueKind.UInt16, 2),
+        TypeCode.Int32 => Primitive(type, ValueKind.Int32, 4),
+        TypeCode.UInt32 => Primitive(type, ValueKind.UInt32, 4),
+        TypeCode.Int64 => Primitive(type, ValueKind.Int64, 8),
+        TypeCode.UInt64 => Primitive(type, ValueKind.UInt64, 8),
+        TypeCode.Single => Primitive(type, ValueKind.Float32, 4),
+        TypeCode.Double => Primitive(type, ValueKind.Float64, 8),
+        _ when type == typeof(nint) || type.IsPointer || type.IsFunctionPointer => Primitive(typeof(nint), ValueKind.Int64, 8),
+        _ when type == typeof(nuint) => Primitive(type, ValueKind.UInt64, 8),
         _ when type.IsValueType => HostLayout.Describe(type),
         _ => throw new CudafyHostException($"Device memory cannot hold {type}: it is a class. DeviceClassHelper copies objects."),
     };

@@ -26,7 +26,7 @@ internal static unsafe class HostLayout
                 places.Add(new FieldPlace(field, inner, offset));
             }
         }
-        return new ElementType(type, size, Define(TypeKind.Struct, type, size, places));
+        return new ElementType(type, size, Define(ValueKind.Struct, type, size, places));
     }
 
     /// <summary>The instance fields that the type itself declares, in the order of the source.</summary>
@@ -50,7 +50,7 @@ internal static unsafe class HostLayout
             ? Math.Max(marshal.SizeConst, 1)
             : 0;
 
-    public static nint Define(TypeKind kind, Type type, int size, IReadOnlyList<FieldPlace> places, nint baseType = 0)
+    public static nint Define(ValueKind kind, Type type, int size, IReadOnlyList<FieldPlace> places, nint baseType = 0)
     {
         var fields = new NativeField[places.Count];
         for (int i = 0; i < fields.Length; i++)
@@ -113,7 +113,7 @@ internal static unsafe class HostLayout
             end = Math.Max(end, places[i].End);
         }
         int size = Math.Max(Align(end, AlignmentOf(places)), layout?.Size ?? 0);
-        return new ElementType(type, size, Define(TypeKind.Struct, type, size, places), places);
+        return new ElementType(type, size, Define(ValueKind.Struct, type, size, places), places);
     }
 
     private readonly record struct AfterByte<T>(byte First, T Value);

@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 namespace Cudafy.Host;
 
 /// <summary>Copies graphs of objects to one device, each object once.</summary>
-internal sealed unsafe class ObjectCopier(GPGPU gpu)
+internal sealed unsafe class ObjectCopier(Device gpu)
 {
     private readonly ConditionalWeakTable<object, DevicePtrEx> _copies = [];
     private readonly Dictionary<Type, ClassLayout> _layouts = [];

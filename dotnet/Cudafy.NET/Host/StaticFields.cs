@@ -62,7 +62,7 @@ internal sealed class StaticFields(LoadedProgram root)
     public void AddCopiesOf(Array fieldValue, List<DevicePtrEx> copies) =>
         AddCopies(copies, null, (program, variable) =>
             variable.IsMarked && variable.Rank > 0 && program.Module.ResolveField(variable) is { } field &&
-            field.FieldType == fieldValue.GetType() && CudafyModule.LiveArray(field) == fieldValue);
+            field.FieldType == fieldValue.GetType() && NativeModule.LiveArray(field) == fieldValue);
 
     /// <summary>Adds the memory of the variable of a name.</summary>
     public void AddCopiesOf(string name, ElementType element, List<DevicePtrEx> copies) =>

@@ -15,7 +15,7 @@ internal sealed class LoopCall : IDisposable
     {
         _kernel = kernel;
         _captured = new object?[kernel.Captures.Length];
-        GPGPU device = kernel.Device;
+        Device device = kernel.Device;
         RunsAsCSharp = device.EmulatorMode == eEmulatorMode.Managed && !device.IsRecording && !kernel.NeedsCudaSource;
         for (int i = 0; i < _captured.Length; i++)
         {
@@ -81,7 +81,7 @@ internal sealed class LoopCall : IDisposable
         _staged?.ForEach(array => array.CopyIn());
     }
 
-    private sealed class StagedArray(GPGPU device, Array host) : IDeviceArray
+    private sealed class StagedArray(Device device, Array host) : IDeviceArray
     {
         private bool _read;
         private bool _written;

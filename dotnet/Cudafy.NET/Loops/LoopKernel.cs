@@ -6,16 +6,17 @@ namespace Cudafy.Loops;
 /// <summary>One of our kernels with the caller's lambdas built in, on one device.</summary>
 internal sealed class LoopKernel
 {
-    private readonly GPGPU _device;
-    private readonly CudafyModule _module;
+    private readonly Device _device;
+    private readonly KernelModule _module;
     private readonly ManifestFunction _function;
     private readonly Lock _loading = new();
     private LoadedKernel? _loaded;
 
-    public LoopKernel(GPGPU device, MethodInfo kernel, MethodInfo[] lambdas)
+    public LoopKernel(Device device, MethodInfo kernel, MethodInfo[] lambdas)
     {
         _device = device;
-        (_module, _function) = KernelModules.For(kernel, lambdas);
+        _module = KernelModules.For(new KernelSpec(kernel, lambdas, []));
+        _function = _module.Function;
 
         // The delegates come last, and each is replaced by parameters that start with its name.
         ParameterInfo[] declared = kernel.GetParameters();
@@ -23,7 +24,7 @@ internal sealed class LoopKernel
             new Capture(parameter, lambdas.Length == 2 && parameter.Name.StartsWith(declared[^1].Name!, StringComparison.Ordinal)));
     }
 
-    public GPGPU Device => _device;
+    public Device Device => _device;
 
     public Capture[] Captures { get; }
 
@@ -34,7 +35,7 @@ internal sealed class LoopKernel
     {
         lock (_loading)
         {
-            _loaded ??= _device.LoadProgram(_module).Kernel(_function);
+            _loaded ??= new LoadedProgram(_device, _module.Module).Kernel(_module.Index);
         }
         if (_loaded.Program.Variables.Length > 0)
         {

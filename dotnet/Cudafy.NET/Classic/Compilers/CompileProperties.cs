@@ -80,4 +80,9 @@ public class CompileProperties
         ];
         return string.Join(' ', parts.Where(part => !string.IsNullOrEmpty(part)));
     }
+
+    internal CodeOptions Override(CodeOptions options) => options.With(new(FloatMode, Checks, GenerateLineInfo, GenerateDebugInfo)) with
+    {
+        Arguments = string.IsNullOrWhiteSpace(AdditionalInputArgs) ? options.Arguments : AdditionalInputArgs,
+    };
 }

@@ -1,3 +1,5 @@
+using Cudafy.Interop;
+
 namespace Cudafy.Host;
 
 /// <summary>Finds devices, and keeps one object for each. CUDAFY_DEVICE overrides the type in every call.</summary>
@@ -62,7 +64,7 @@ public sealed class CudafyHost
         eGPUType kind = DeviceChoice.For(type);
         foreach (int id in IdsOf(kind))
         {
-            yield return new GPGPUProperties(kind, id, useAdvanced);
+            yield return new GPGPUProperties((DeviceKind)kind, id, useAdvanced);
         }
     }
 
@@ -105,7 +107,7 @@ public sealed class CudafyHost
     }
 
     private static GPGPU? Find(eGPUType kind, int deviceId) =>
-        OpenDevices().Find(device => device.IsEmulator == (kind == eGPUType.Emulator) && device.DeviceId == deviceId);
+        OpenDevices().Find(device => device.Core.IsEmulator == (kind == eGPUType.Emulator) && device.DeviceId == deviceId);
 
     private static GPGPU Open(eGPUType kind, int deviceId)
     {
@@ -133,7 +135,7 @@ public sealed class CudafyHost
         List<int> ids = [0];
         foreach (GPGPU device in OpenDevices())
         {
-            if (device.IsEmulator && !ids.Contains(device.DeviceId))
+            if (device.Core.IsEmulator && !ids.Contains(device.DeviceId))
             {
                 ids.Add(device.DeviceId);
             }

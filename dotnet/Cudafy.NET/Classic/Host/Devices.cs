@@ -5,7 +5,7 @@ public sealed class CudaGPU : GPGPU
 {
     /// <summary>Opens a GPU, apart from those that <see cref="CudafyHost"/> keeps. CUDAFY_DEVICE applies here too.</summary>
     public CudaGPU(int deviceId = 0)
-        : base(DeviceChoice.Override ?? eGPUType.Cuda, deviceId)
+        : base(DeviceChoice.For(eGPUType.Cuda), deviceId)
     {
     }
 
@@ -57,7 +57,7 @@ public sealed class EmulatedGPU : GPGPU
 {
     /// <summary>Opens an emulator, apart from those that <see cref="CudafyHost"/> keeps. CUDAFY_DEVICE applies here too.</summary>
     public EmulatedGPU(int deviceId = 0)
-        : this(DeviceChoice.Override ?? eGPUType.Emulator, deviceId)
+        : this(DeviceChoice.For(eGPUType.Emulator), deviceId)
     {
     }
 
@@ -69,8 +69,8 @@ public sealed class EmulatedGPU : GPGPU
     /// <summary>How later launches run. It starts as CUDAFY_EMULATOR says.</summary>
     public eEmulatorMode Mode
     {
-        get => EmulatorMode;
-        set => EmulatorMode = value;
+        get => Core.EmulatorMode;
+        set => Core.EmulatorMode = value;
     }
 
     /// <summary>The number of emulators that <see cref="CudafyHost"/> keeps; at least 1.</summary>
@@ -84,19 +84,6 @@ public sealed class OpenCLDevice : GPGPU
         : base(kind, deviceId)
     {
     }
-}
-
-/// <summary>How the emulator runs kernels.</summary>
-public enum eEmulatorMode
-{
-    /// <summary>Native code on all cores, with index and division checks.</summary>
-    Fast,
-
-    /// <summary>Slower and deterministic; also finds races, bad pointers, unwritten memory and misused barriers.</summary>
-    Check,
-
-    /// <summary>The C# method itself, so that a debugger can stop in it.</summary>
-    Managed,
 }
 
 /// <summary>CUDA's kinds of memory.</summary>

@@ -3,25 +3,35 @@ namespace Cudafy.Host;
 // Loading and unloading modules.
 public abstract partial class GPGPU
 {
-    private readonly List<LoadedProgram> _programs = [];
-    private readonly KernelFinder _kernels;
+    // The module that each of the core's programs was loaded from. The programs' lock guards it.
+    private readonly Dictionary<LoadedProgram, CudafyModule> _modules = [];
+    private LoadedProgram? _current;
 
     /// <summary>The module that was last loaded or launched from, or null.</summary>
-    public CudafyModule? CurrentModule { get; private set; }
-
-    /// <summary>The loaded modules, oldest first.</summary>
-    public IEnumerable<CudafyModule> Modules => Programs.Select(program => program.Module);
-
-    internal LoadedProgram[] Programs
+    public CudafyModule? CurrentModule
     {
         get
         {
-            lock (_programs)
+            lock (Programs.Gate)
             {
-                return [.. _programs];
+                return _current is null ? null : _modules[_current];
             }
         }
     }
+
+    /// <summary>The loaded modules, oldest first.</summary>
+    public IEnumerable<CudafyModule> Modules
+    {
+        get
+        {
+            lock (Programs.Gate)
+            {
+                return Array.ConvertAll(Programs.ToArray(), program => _modules[program]);
+            }
+        }
+    }
+
+    private ProgramSet Programs => Core.Programs;
 
     /// <summary>
     /// Makes a module's kernels ready to launch, compiling it if the device lacks code for its current source.
@@ -32,21 +42,21 @@ public abstract partial class GPGPU
     public void LoadModule(CudafyModule module, bool unload = true)
     {
         ArgumentNullException.ThrowIfNull(module);
-        lock (_programs)
+        lock (Programs.Gate)
         {
-            RequireOpen();
+            Core.RequireOpen();
             if (!unload)
             {
                 RefuseClashes(module);
             }
-            var program = new LoadedProgram(this, module);
-            if (unload && _programs.Count > 0)
+            var program = new LoadedProgram(Core, module.ForLoading(gpu: !Core.IsEmulator));
+            if (unload && _modules.Count > 0)
             {
                 UnloadModules();
             }
-            _programs.Add(program);
-            _kernels.Forget();
-            CurrentModule = module;
+            Programs.Add(program);
+            _modules[program] = module;
+            _current = program;
         }
     }
 
@@ -56,11 +66,11 @@ public abstract partial class GPGPU
     /// <summary>Unloads <see cref="CurrentModule"/>, if there is one.</summary>
     public void UnloadModule()
     {
-        lock (_programs)
+        lock (Programs.Gate)
         {
-            if (CurrentModule is { } module && _programs.Exists(program => program.Module == module))
+            if (_current is not null)
             {
-                UnloadModule(module);
+                Unload(_current);
             }
         }
     }
@@ -69,28 +79,21 @@ public abstract partial class GPGPU
     public void UnloadModule(CudafyModule module)
     {
         ArgumentNullException.ThrowIfNull(module);
-        lock (_programs)
+        lock (Programs.Gate)
         {
-            LoadedProgram program = _programs.Find(loaded => loaded.Module == module)
-                ?? throw new CudafyHostException($"Module '{module.Name}' is not loaded.");
-            _programs.Remove(program);
-            _kernels.Forget();
-            if (CurrentModule == module)
-            {
-                CurrentModule = _programs.Count > 0 ? _programs[^1].Module : null;
-            }
-            program.Unload();
+            Unload(Programs.FirstOrDefault(program => _modules[program] == module)
+                ?? throw new CudafyHostException($"Module '{module.Name}' is not loaded."));
         }
     }
 
     /// <summary>Unloads all modules.</summary>
     public void UnloadModules()
     {
-        lock (_programs)
+        lock (Programs.Gate)
         {
-            while (_programs.Count > 0)
+            while (Programs.ToArray() is [.., LoadedProgram last])
             {
-                UnloadModule(_programs[^1].Module);
+                Unload(last);
             }
         }
     }
@@ -105,25 +108,23 @@ public abstract partial class GPGPU
     /// <summary>The names of the loaded modules' functions, constants and types.</summary>
     public IEnumerable<string> GetMemberNames() => Modules.SelectMany(module => module.GetMemberNames());
 
-    /// <summary>Loads code of our own, which is not listed among <see cref="Modules"/> and stays until disposal.</summary>
-    internal LoadedProgram LoadProgram(CudafyModule module) => new(this, module);
-
-    internal void RequireModule()
+    private void Unload(LoadedProgram program)
     {
-        RequireOpen();
-        if (_programs.Count == 0)
+        _modules.Remove(program);
+        if (_current == program)
         {
-            throw new CudafyHostException("No module is loaded: call LoadModule first.");
+            _current = Programs.LastOrDefault(other => other != program);
         }
+        Programs.Unload(program);
     }
 
     private void NoteLaunch(LoadedKernel kernel)
     {
-        if (CurrentModule != kernel.UserModule && _programs.Count > 1)
+        if (_current != kernel.Root)
         {
-            lock (_programs)
+            lock (Programs.Gate)
             {
-                CurrentModule = _programs.Contains(kernel.Program.Parent ?? kernel.Program) ? kernel.UserModule : CurrentModule;
+                _current = _modules.ContainsKey(kernel.Root) ? kernel.Root : _current;
             }
         }
     }
@@ -132,9 +133,9 @@ public abstract partial class GPGPU
     private void RefuseClashes(CudafyModule module)
     {
         ModuleManifest manifest = module.Manifest;
-        foreach (LoadedProgram other in _programs)
+        foreach (LoadedProgram other in Programs)
         {
-            if (other.Module == module)
+            if (_modules[other] == module)
             {
                 throw new CudafyHostException($"Module '{module.Name}' is loaded already.");
             }
@@ -144,18 +145,17 @@ public abstract partial class GPGPU
                     other.Variables, theirs => theirs.IsMarked && theirs.Name == mine.Name && theirs.Origin.Type != mine.Origin.Type))?.Name;
             if (clash is not null)
             {
-                throw new CudafyHostException($"Module '{module.Name}' has '{clash}', and so has the loaded module '{other.Module.Name}'.");
+                throw new CudafyHostException($"Module '{module.Name}' has '{clash}', and so has the loaded module '{_modules[other].Name}'.");
             }
         }
     }
 
     private void ForgetModules()
     {
-        lock (_programs)
+        lock (Programs.Gate)
         {
-            _programs.Clear();
-            _kernels.Forget();
-            CurrentModule = null;
+            _modules.Clear();
+            _current = null;
         }
     }
 }

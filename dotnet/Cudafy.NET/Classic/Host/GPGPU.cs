@@ -1,4 +1,5 @@
 using Cudafy.Interop;
+using Cudafy.Loops;
 
 namespace Cudafy.Host;
 
@@ -8,41 +9,28 @@ namespace Cudafy.Host;
 /// </summary>
 public abstract unsafe partial class GPGPU : IDisposable
 {
-    /// <summary>The stream id of a call that is complete on return.</summary>
-    internal const int Blocking = -1;
+    private const int Blocking = Device.Blocking;
 
     private readonly object _userLock = new();
     private readonly HashSet<DeviceHandle> _peers = [];
+    private readonly LoopRunner _loops;
     private int _lockDepth;
-    private eEmulatorMode _emulatorMode;
 
     private protected GPGPU(eGPUType kind, int deviceId)
     {
-        IsEmulator = kind == eGPUType.Emulator;
-        DeviceId = deviceId;
-        if (IsEmulator)
+        Core = new Device((DeviceKind)kind, deviceId);
+        _loops = new LoopRunner(Core);
+        if (Core.IsEmulator)
         {
-            HeadStart.BeginForEmulator();
-        }
-        else
-        {
-            HeadStart.Begin();
-        }
-        nint device;
-        Native.cudafy_device_open_exactly(kind, deviceId, &device).Check();
-        Handle = new DeviceHandle(device);
-        _kernels = new KernelFinder(this, _programs);
-        if (IsEmulator)
-        {
-            EmulatorMode = DeviceChoice.DefaultEmulatorMode();
+            Core.EmulatorMode = DeviceChoice.DefaultEmulatorMode();
         }
     }
 
     /// <summary>The device's number among those of its type.</summary>
-    public int DeviceId { get; }
+    public int DeviceId => Core.Id;
 
     /// <summary>Whether <see cref="Dispose()"/> was called.</summary>
-    public bool IsDisposed { get; private set; }
+    public bool IsDisposed => Core.IsDisposed;
 
     /// <summary>Whether a thread holds <see cref="Lock"/>.</summary>
     public bool IsLocked => _lockDepth > 0;
@@ -67,39 +55,22 @@ public abstract unsafe partial class GPGPU : IDisposable
     /// <summary>The size of the device's memory in bytes.</summary>
     public ulong TotalMemory => MemoryUse().Total;
 
-    internal DeviceHandle Handle { get; }
+    /// <summary>What really runs. CUDAFY_DEVICE can make its kind differ from this object's class.</summary>
+    internal Device Core { get; }
 
-    /// <summary>What really runs, which CUDAFY_DEVICE can make differ from the object's class.</summary>
-    internal bool IsEmulator { get; }
-
-    internal eEmulatorMode EmulatorMode
-    {
-        get => _emulatorMode;
-        set
-        {
-            if (!Enum.IsDefined(value))
-            {
-                throw new ArgumentOutOfRangeException(nameof(value), value, "There is no such emulator mode.");
-            }
-            Native.cudafy_device_set_mode(Handle, value == eEmulatorMode.Check ? 1 : 0).Check();
-            // CUDAFY_DEVICE can put a GPU behind an EmulatedGPU, and C# cannot reach its memory.
-            _emulatorMode = IsEmulator ? value : eEmulatorMode.Fast;
-        }
-    }
-
-    private eGPUType Kind => IsEmulator ? eGPUType.Emulator : eGPUType.Cuda;
+    private DeviceHandle Handle => Core.Handle;
 
     /// <summary>Always 0. <see cref="CudaGPU"/> and <see cref="EmulatedGPU"/> count their own kind.</summary>
     public static int GetDeviceCount() => 0;
 
     /// <summary>Describes the device. Without <paramref name="useAdvanced"/>, the less common properties are 0.</summary>
-    public GPGPUProperties GetDeviceProperties(bool useAdvanced = true) => new(Kind, DeviceId, useAdvanced);
+    public GPGPUProperties GetDeviceProperties(bool useAdvanced = true) => new(Core.Kind, DeviceId, useAdvanced);
 
     /// <summary>The GPU's compute capability, even one newer than any that the enum names.</summary>
     public eArchitecture GetArchitecture()
     {
         Version capability = GetDeviceProperties().Capability;
-        return IsEmulator ? eArchitecture.Emulator : (eArchitecture)(256 + 10 * capability.Major + capability.Minor);
+        return Core.IsEmulator ? eArchitecture.Emulator : (eArchitecture)(256 + 10 * capability.Major + capability.Minor);
     }
 
     /// <summary>The newest CUDA that the driver supports, such as 13000.</summary>
@@ -163,9 +134,7 @@ public abstract unsafe partial class GPGPU : IDisposable
     /// <summary>Frees the device's memory, pinned memory, streams, graphs and modules. So does becoming unreachable.</summary>
     public void Dispose()
     {
-        IsDisposed = true;
-        Handle.CloseDevice();
-        ForgetArrays();
+        Core.Dispose();
         ForgetModules();
         GC.SuppressFinalize(this);
     }
@@ -182,14 +151,6 @@ public abstract unsafe partial class GPGPU : IDisposable
         if (!IsMultithreadingEnabled)
         {
             throw new CudafyHostException("Multithreading is not enabled: call EnableMultithreading before Lock and Unlock.");
-        }
-    }
-
-    private void RequireOpen()
-    {
-        if (IsDisposed)
-        {
-            throw new CudafyHostException("The device was disposed.");
         }
     }
 

@@ -6,11 +6,10 @@ namespace Cudafy.Host;
 /// <summary>What a device is and what it can do.</summary>
 public class GPGPUProperties
 {
-    internal unsafe GPGPUProperties(eGPUType kind, int deviceId, bool useAdvanced)
+    internal unsafe GPGPUProperties(DeviceKind kind, int deviceId, bool useAdvanced)
     {
-        NativeProperties p;
-        Native.cudafy_device_describe(kind, deviceId, &p).Check();
-        IsSimulated = p.Kind == eGPUType.Emulator;
+        NativeProperties p = Device.PropertiesOf(kind, deviceId);
+        IsSimulated = p.Kind == DeviceKind.Emulator;
         DriverVersion = p.DriverVersion;
         Name = Marshal.PtrToStringUTF8((nint)p.Name)!;
         PlatformName = IsSimulated ? null : $"CUDA {p.DriverVersion}";

@@ -1,61 +1,32 @@
-using System.Reflection;
-using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
-using Cudafy.Interop;
-using Cudafy.Translator;
-
 namespace Cudafy.Host;
 
 /// <summary>
-/// The driver takes some 300 ms to start. One thread starts it while the program gets its module, and another has .NET
-/// compile the way to the first launch meanwhile. Neither creates a context.
+/// The driver takes some 300 ms to start, and a program's first dynamic call tens. Each gets a thread while the program
+/// gets its module. Neither creates a context.
 /// </summary>
 internal static class HeadStart
 {
-    private const BindingFlags Declared =
-        BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
-
     private static readonly object StartingDriver = new();
-    private static int _begun;
-    private static int _begunForEmulator;
+    private static int _driverBegun;
+    private static int _binderBegun;
     private static bool _exiting;
 
-    /// <summary>Call when the program shows that it may want a GPU.</summary>
-    public static void Begin()
+    /// <summary>Call when the program shows that it will launch.</summary>
+    /// <param name="startDriver">Whether it may want a GPU, and has other work to do before it asks for one.</param>
+    public static void Begin(bool startDriver)
     {
-        if (Interlocked.Exchange(ref _begun, 1) == 0 && Environment.ProcessorCount > 1 &&
-            !"emulator".Equals(Environment.GetEnvironmentVariable("CUDAFY_DEVICE"), StringComparison.OrdinalIgnoreCase))
+        if (Environment.ProcessorCount == 1)
+        {
+            return;
+        }
+        if (startDriver && Interlocked.Exchange(ref _driverBegun, 1) == 0)
         {
             InBackground(StartDriver);
         }
-    }
-
-    /// <summary>The emulator starts at once, which leaves time only for the first dynamic call and the launch.</summary>
-    public static void BeginForEmulator()
-    {
-        if (Interlocked.Exchange(ref _begunForEmulator, 1) == 0 && Environment.ProcessorCount > 1)
+        if (Interlocked.Exchange(ref _binderBegun, 1) == 0)
         {
-            InBackground(() =>
-            {
-                DynamicLauncher.WarmUp();
-                Compile(
-                    typeof(LoadedKernel), typeof(KernelFinder), typeof(ElementType), typeof(ArrayShape), typeof(Argument),
-                    typeof(DevicePtrEx), typeof(LoadedProgram));
-            });
+            InBackground(DynamicLauncher.WarmUp);
         }
-    }
-
-    /// <summary>Compiles types in the order in which a program needs them.</summary>
-    public static void CompileAhead()
-    {
-        Compile(
-            typeof(CudafyTranslator), typeof(Caller), typeof(ModuleRequest), typeof(BuiltModule), typeof(Assemblies), typeof(ModuleHandle),
-            typeof(WireReader), typeof(WireWriter), typeof(CodeOptions), typeof(ModuleManifest), typeof(Native), typeof(GPGPU),
-            typeof(LoadedProgram), typeof(LoadedKernel), typeof(StaticFields), typeof(KernelFinder), typeof(ManifestFunction),
-            typeof(ManifestOrigin), typeof(ManifestParameter), typeof(ManifestValueType), typeof(ElementType), typeof(ArrayShape),
-            typeof(DevicePtrEx), typeof(CUDevicePtrEx), typeof(LaunchShape), typeof(Argument), typeof(dim3),
-            typeof(DeviceHandle.Marshaller), typeof(CudafyModule), typeof(DynamicLauncher));
-        DynamicLauncher.WarmUp();
     }
 
     private static void InBackground(Action work) => new Thread(() =>
@@ -78,9 +49,8 @@ internal static class HeadStart
         {
             lock (StartingDriver)
             {
-                if (!_exiting && NativeLibrary.TryLoad("libcuda.so.1", out _))
+                if (!_exiting && DeviceChoice.For(eGPUType.Cuda) == eGPUType.Cuda)
                 {
-                    InBackground(CompileAhead);
                     DeviceChoice.GpuCount();
                 }
             }
@@ -97,24 +67,6 @@ internal static class HeadStart
         lock (StartingDriver)
         {
             _exiting = true;
-        }
-    }
-
-    private static void Compile(params Type[] types)
-    {
-        foreach (Type type in types)
-        {
-            foreach (MemberInfo member in type.GetMembers(Declared))
-            {
-                if (member is MethodInfo { Attributes: var attributes } import && (attributes & MethodAttributes.PinvokeImpl) != 0)
-                {
-                    Marshal.Prelink(import);
-                }
-                else if (member is MethodBase { IsAbstract: false, ContainsGenericParameters: false } method)
-                {
-                    RuntimeHelpers.PrepareMethod(method.MethodHandle);
-                }
-            }
         }
     }
 }

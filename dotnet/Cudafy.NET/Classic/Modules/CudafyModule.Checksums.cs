@@ -25,64 +25,9 @@ public partial class CudafyModule
         }
     }
 
-    /// <summary>A sentence on the first change to anything but the assemblies and the options, or null.</summary>
-    internal string? FindChangedInput()
-    {
-        if (Handle.ChangedInputs(IncludeFolders()) is [string change, ..])
-        {
-            return change;
-        }
-
-        foreach (ManifestVariable variable in Manifest.Variables)
-        {
-            if (variable.Lengths.Length > 0 && variable.Symbol.Length > 0 && HasOtherSize(variable))
-            {
-                return $"The size of {variable.Origin.Type}.{variable.FieldName} has changed.";
-            }
-        }
-
-        return null;
-    }
-
-    internal bool IsUnchanged(ManifestAssembly recorded)
-    {
-        // CUDAfy.NET wrote 0 for "do not check".
-        if (recorded.Checksum == 0 && recorded.Mvid.Length == 0)
-        {
-            return true;
-        }
-
-        if (ResolveAssembly(recorded.Name) is not { } assembly || (recorded.Mvid.Length > 0 && recorded.Mvid != Assemblies.MvidOf(assembly)))
-        {
-            return false;
-        }
-
-        return Assemblies.HasFile(assembly) ? recorded.Checksum == Assemblies.ChecksumOf(assembly) : recorded.Mvid.Length > 0;
-    }
-
-    private bool HasOtherSize(ManifestVariable variable)
-    {
-        if (LiveArray(ResolveField(variable)) is not { } array)
-        {
-            return false;
-        }
-
-        // A manifest that was read from CUDA C knows only the total.
-        if (array.Rank != variable.Lengths.Length)
-        {
-            return array.Length != variable.Lengths[0];
-        }
-
-        for (int i = 0; i < array.Rank; i++)
-        {
-            if (array.GetLength(i) != variable.Lengths[i])
-            {
-                return true;
-            }
-        }
-
-        return false;
-    }
+    // Looking for the assembly may load it, which is of no use if the module recorded nothing to compare.
+    internal bool IsUnchanged(ManifestAssembly recorded) =>
+        Freshness.HasSameFile(recorded, null) || Freshness.HasSameFile(recorded, _module.ResolveAssembly(recorded.Name));
 
     private string? FindChange()
     {
@@ -100,14 +45,14 @@ public partial class CudafyModule
             }
         }
 
-        return HasOtherOptions(manifest) ? "The program now asks for other options." : FindChangedInput();
+        return HasOtherOptions(manifest) ? "The program now asks for other options." : Freshness.FindChangedInput(Snapshot, _workingDirectory);
     }
 
     private bool HasOtherOptions(ModuleManifest manifest)
     {
         if (manifest.RequestedTypes is not [.., string last])
         {
-            return manifest.IsBuilt && manifest.Options.WithProgramSettings() != manifest.Options;
+            return manifest.IsBuilt && manifest.Options.With(ProgramSettings.Current) != manifest.Options;
         }
 
         Assembly? assembly = Assemblies.Find(last[(last.LastIndexOf(", ", StringComparison.Ordinal) + 2)..], Context);

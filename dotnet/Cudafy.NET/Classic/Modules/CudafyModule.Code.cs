@@ -58,9 +58,9 @@ public partial class CudafyModule
     /// <summary>Whether there is any cubin.</summary>
     public bool HasBinary => BinaryModules.Length > 0;
 
-    internal SourceCodeFile[] Sources => _handle.Describe(ModulePart.Sources).List(static reader => new SourceCodeFile(reader));
+    internal SourceCodeFile[] Sources => _module.Handle.Describe(ModulePart.Sources).List(static reader => new SourceCodeFile(reader));
 
-    private ProgramModuleBase[] Images => _handle.Describe(ModulePart.Images).List(ProgramModuleBase.Read);
+    private ProgramModuleBase[] Images => _module.Handle.Describe(ModulePart.Images).List(ProgramModuleBase.Read);
 
     /// <summary>Adds a source. The first is the one that is compiled.</summary>
     public void AddSourceCodeFile(SourceCodeFile scf)
@@ -118,7 +118,7 @@ public partial class CudafyModule
         foreach (CompileProperties properties in props)
         {
             ArgumentNullException.ThrowIfNull(properties, nameof(props));
-            SetOptions(options = options.With(properties), properties.WorkingDirectory);
+            SetOptions(options = properties.Override(options), properties.WorkingDirectory);
             Edit(ModuleEdit.IncludeFolders, new WireWriter().Texts([properties.WorkingDirectory, properties.IncludeDirectoryPath]));
         }
 
@@ -162,10 +162,11 @@ public partial class CudafyModule
             .Number(properties.TimeOut).Texts(properties.PathEnvVarExtraEntries ?? []);
         lock (_gate)
         {
-            WireReader reply = Handle.Compile(request);
+            _module = Snapshot.Writable();
+            WireReader reply = _module.Handle.Compile(request);
             bool added = reply.Flag();
             (string output, string arguments, string problems) = (reply.Text(), reply.Text(), reply.Text());
-            (CompilerOutput, CompilerArguments, _manifest) = (added ? output : problems, arguments, null);
+            (CompilerOutput, CompilerArguments) = (added ? output : problems, arguments);
             return added;
         }
     }

@@ -7,10 +7,7 @@ namespace Cudafy;
 // Reading and writing .cdfy files.
 public partial class CudafyModule
 {
-    /// <summary>The file that the module was read from, if any.</summary>
-    internal string? FilePath { get; init; }
-
-    private bool WasRead { get => field || FilePath is not null; init; }
+    private bool WasRead { get; init; }
 
     /// <summary>Reads the file that is named after the calling type.</summary>
     [DynamicSecurityMethod]
@@ -26,16 +23,14 @@ public partial class CudafyModule
     {
         ArgumentException.ThrowIfNullOrEmpty(filename);
         string path = Path.GetFullPath(FindFile(filename));
-        return new CudafyModule(ModuleHandle.Read(path)) { FilePath = path };
+        return new CudafyModule(new NativeModule(ModuleHandle.Read(path), [], path)) { WasRead = true };
     }
 
     /// <summary>Reads a module from the rest of the stream, and leaves the stream open.</summary>
     public static CudafyModule Deserialize(Stream stream)
     {
         ArgumentNullException.ThrowIfNull(stream);
-        using var bytes = new MemoryStream();
-        stream.CopyTo(bytes);
-        return new CudafyModule(ModuleHandle.Read(bytes.ToArray())) { WasRead = true };
+        return new CudafyModule(ModuleHandle.Read(stream)) { WasRead = true };
     }
 
     /// <summary>Reads the file that is named after the calling type; null if that fails.</summary>
@@ -85,11 +80,11 @@ public partial class CudafyModule
     {
         ArgumentNullException.ThrowIfNull(assembly);
         string name = Assemblies.NameOf(assembly);
-        CudafyModule module = BuiltModule.Read(assembly) ?? throw new CudafyException(
+        NativeModule module = BuiltModule.Read(assembly) ?? throw new CudafyException(
             $"There is no {name}{Extension} beside assembly {name} or embedded in it. `cudafy build` makes one.");
         return module.Manifest is { IsBuilt: true, HasMembers: false, Deferred: [] }
             ? throw new CudafyException($"The kernels of {name} could not be built as one module, as the build warned. Use CudafyTranslator.Cudafy(types).")
-            : module;
+            : new CudafyModule(module) { WasRead = true };
     }
 
     /// <summary>The calling assembly's built module, or null.</summary>
@@ -117,14 +112,14 @@ public partial class CudafyModule
     public void Serialize(string filename)
     {
         ArgumentException.ThrowIfNullOrEmpty(filename);
-        Native.cudafy_module_write_file(Handle, Path.GetFullPath(Path.HasExtension(filename) ? filename : filename + Extension)).Check();
+        Native.cudafy_module_write_file(Snapshot.Handle, Path.GetFullPath(Path.HasExtension(filename) ? filename : filename + Extension)).Check();
     }
 
     /// <summary>Writes the module to the stream, and leaves the stream open.</summary>
     public void Serialize(Stream stream)
     {
         ArgumentNullException.ThrowIfNull(stream);
-        stream.Write(Handle.ToFile());
+        stream.Write(Snapshot.Handle.ToFile());
     }
 
     /// <summary>Like <see cref="Serialize()"/>, but false if the file cannot be written.</summary>
@@ -142,7 +137,7 @@ public partial class CudafyModule
     }
 
     /// <summary>A copy, as if the module were written and read back.</summary>
-    public CudafyModule Clone() => new(ModuleHandle.Read(Handle.ToFile())) { Context = Context, WasRead = true };
+    public CudafyModule Clone() => new(new NativeModule(ModuleHandle.Read(Snapshot.Handle.ToFile()), Context)) { WasRead = true };
 
     /// <summary>How a module records a type that it was asked for.</summary>
     internal static string RequestName(Type type) => type.ToString() + ", " + Assemblies.NameOf(type.Assembly);
@@ -185,7 +180,7 @@ public partial class CudafyModule
                 function.TypeArguments.Length == 0 && function.Name != function.SourceName)
             : manifest.RequestedTypes is [.., string last] && IsNamesake(last, caller) &&
                 Array.IndexOf(manifest.RequestedTypes, RequestName(caller)) < 0;
-        return isAnothers ? throw new CudafyException($"{module.FilePath} is not the module of {caller} alone.") : module;
+        return isAnothers ? throw new CudafyException($"{module._module.FilePath} is not the module of {caller} alone.") : module;
     }
 
     private static bool IsNamesake(string requested, Type type) =>

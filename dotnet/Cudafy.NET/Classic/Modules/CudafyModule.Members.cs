@@ -72,17 +72,11 @@ public partial class CudafyModule
     private static void WriteOrigin(WireWriter request, KernelMemberInfo member)
     {
         Assembly? assembly = member.Type?.Assembly;
-        request.Text(member.Name).Text(member.Type?.FullName);
-        if (assembly is null)
-        {
-            request.Text("").Text("").Text("").Text("").Number(0);
-        }
-        else
-        {
-            request.Text(Assemblies.NameOf(assembly)).Text(assembly.FullName).Text(Assemblies.HasFile(assembly) ? assembly.Location : "")
-                .Text(Assemblies.MvidOf(assembly)).Number((int)Assemblies.ChecksumOf(assembly));
-        }
-
+        request.Text(member.Name).Text(member.Type?.FullName).Record(assembly is null
+            ? new ManifestAssembly("", "", "", "", 0)
+            : new ManifestAssembly(
+                Assemblies.NameOf(assembly), assembly.FullName!, Assemblies.HasFile(assembly) ? assembly.Location : "",
+                Assemblies.MvidOf(assembly), (int)Assemblies.ChecksumOf(assembly)));
         request.Number((int)member.Dummy);
     }
 

@@ -1,17 +1,16 @@
 using System.Diagnostics.CodeAnalysis;
+using System.Reflection;
 using Cudafy.Interop;
-using Cudafy.Translator;
 
 namespace Cudafy;
 
 /// <summary>Kernels as CUDA C and as compiled code, with a description of what they take.</summary>
 public partial class CudafyModule
 {
-    internal const string Extension = ".cdfy";
+    internal const string Extension = NativeModule.Extension;
 
     private readonly object _gate = new();
-    private ModuleHandle _handle;
-    private ModuleManifest? _manifest;
+    private NativeModule _module;
     private string? _workingDirectory;
     private bool _sourceEdited;
 
@@ -21,7 +20,12 @@ public partial class CudafyModule
     {
     }
 
-    internal CudafyModule(ModuleHandle handle) => _handle = handle;
+    internal CudafyModule(ModuleHandle handle)
+        : this(new NativeModule(handle, []))
+    {
+    }
+
+    internal CudafyModule(NativeModule module) => _module = module;
 
     /// <summary>The name under which <see cref="Serialize()"/> saves the module.</summary>
     public string Name
@@ -87,8 +91,8 @@ public partial class CudafyModule
     /// </summary>
     internal CudafyModule? GpuFallback { get; set; }
 
-    /// <summary>The native module, with all that the program has changed.</summary>
-    internal ModuleHandle Handle
+    /// <summary>The module with all that the program has changed.</summary>
+    internal NativeModule Snapshot
     {
         get
         {
@@ -99,34 +103,40 @@ public partial class CudafyModule
                     ApplyEdits();
                 }
 
-                return _handle;
+                return _module;
             }
         }
     }
 
-    /// <summary>What <see cref="Handle"/> holds.</summary>
+    /// <summary>Without the changes to members, which the program may be half-way through.</summary>
+    internal NativeModule LastSnapshot => _module;
+
     internal ModuleManifest Manifest
     {
         get
         {
             lock (_gate)
             {
-                ModuleHandle handle = Handle;
-                return _manifest ??= new ModuleManifest(handle);
+                return Snapshot.Manifest;
             }
         }
     }
 
-    // Like Manifest, but without the changes to members, which the program may be half-way through.
     private ModuleManifest Contents
     {
         get
         {
             lock (_gate)
             {
-                return _manifest ??= new ModuleManifest(_handle);
+                return _module.Manifest;
             }
         }
+    }
+
+    private Assembly[] Context
+    {
+        get => _module.Context;
+        set => _module = new NativeModule(_module.Handle, value, _module.FilePath);
     }
 
     /// <summary>Drops the members, the compiled code and the options. The source stays.</summary>
@@ -140,59 +150,54 @@ public partial class CudafyModule
         CompilerOptionsList.Clear();
     }
 
-    /// <summary>The module to load. Read <see cref="Manifest"/> after this, which may change it.</summary>
-    internal ModuleHandle HandleFor(bool gpu)
+    /// <summary>The module for a device to load, which later edits leave alone.</summary>
+    internal NativeModule ForLoading(bool gpu)
     {
         lock (_gate)
         {
-            ModuleHandle handle = Handle;
-            if (gpu && GpuFallback is { } fallback && !Contents.HasImages)
+            if (!Manifest.HasImages && gpu && GpuFallback is { } fallback)
             {
-                (handle, _handle, _manifest, GpuFallback) = (fallback._handle, fallback._handle, null, null);
+                (_module, GpuFallback) = (new NativeModule(fallback._module.Handle, Context, _module.FilePath), null);
                 (_functions, _constants) = (null, null);
                 _listed.Clear();
             }
 
-            return handle;
+            _module.Handle.IsLoaded = true;
+            return _module;
         }
     }
 
-    internal void SetIdentity(string name, string[] requestedTypes, CodeOptions programOptions) =>
-        Edit(ModuleEdit.Identity, programOptions.Write(new WireWriter().Text(name).Texts(requestedTypes)));
+    internal void SetIdentity(string name, string[] requestedTypes, CodeOptions programOptions)
+    {
+        lock (_gate)
+        {
+            _module = _module.WithIdentity(name, requestedTypes, programOptions);
+        }
+    }
 
     internal void SetOptions(CodeOptions options, string? workingDirectory)
     {
-        if (options.FloatMode is < eFloatMode.Default or > eFloatMode.Fast)
+        lock (_gate)
         {
-            throw new ArgumentOutOfRangeException(nameof(options), options.FloatMode, "This is not a float mode.");
+            (_module, GpuFallback) = (_module.WithOptions(options, workingDirectory), null);
         }
-
-        Edit(ModuleEdit.Options, options.Write(new WireWriter()).Text(workingDirectory));
     }
 
     private void ApplyEdits()
     {
         if (ApplyMemberEdits() | _sourceEdited)
         {
-            Edit(ModuleEdit.IncludeFolders, new WireWriter().Texts(IncludeFolders()));
+            Edit(ModuleEdit.IncludeFolders, new WireWriter().Texts(_module.IncludeFolders(_workingDirectory)));
             Edit(ModuleEdit.ReadSignatures, new WireWriter());
             _sourceEdited = false;
         }
     }
 
-    private string[] IncludeFolders() =>
-        CudafyTranslator.IncludeFolders(Context.Length > 0 ? Context[^1] : null, _workingDirectory);
-
     private void Edit(ModuleEdit edit, WireWriter request)
     {
         lock (_gate)
         {
-            _handle.Edit(edit, request);
-            _manifest = null;
-            if (edit != ModuleEdit.Identity)
-            {
-                GpuFallback = null;
-            }
+            (_module, GpuFallback) = (_module.Edited(edit, request), null);
         }
     }
 }

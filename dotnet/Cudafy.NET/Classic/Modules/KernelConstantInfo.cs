@@ -16,7 +16,7 @@ public class KernelConstantInfo : KernelMemberInfo
         : base(variable.Name, variable.Origin, variable.Dummy, parentModule) => _variable = variable;
 
     /// <summary>The .NET field; null for hand-written code and if it cannot be found.</summary>
-    public FieldInfo? Information => _field ??= _variable is null ? null : ParentModule!.ResolveField(_variable);
+    public FieldInfo? Information => _field ??= _variable is null ? null : ParentModule!.LastSnapshot.ResolveField(_variable);
 
     /// <summary>Kept for old programs. The library does not use it.</summary>
     public object? Handle { get; set; }
@@ -30,5 +30,5 @@ public class KernelConstantInfo : KernelMemberInfo
     /// <summary>The number of elements; 1 for a scalar.</summary>
     public int GetTotalLength() => _variable is { Lengths.Length: > 0 }
         ? _variable.Lengths.Aggregate((total, length) => total * length)
-        : CudafyModule.LiveArray(Information)?.Length ?? 1;
+        : NativeModule.LiveArray(Information)?.Length ?? 1;
 }

@@ -23,7 +23,7 @@ public abstract class KernelMemberInfo
     public string Name { get; private set; }
 
     /// <summary>The declaring type, or the type itself; null for hand-written code and if it cannot be found.</summary>
-    public Type? Type => _type ??= _origin is null ? null : ParentModule!.ResolveType(_origin);
+    public Type? Type => _type ??= _origin is null ? null : ParentModule!.LastSnapshot.ResolveType(_origin);
 
     /// <summary>Whether its code is hand-written CUDA C.</summary>
     public bool IsDummy { get; }
@@ -32,7 +32,7 @@ public abstract class KernelMemberInfo
     public eCudafyDummyBehaviour Behaviour { get; }
 
     /// <summary>The CRC-32 that its assembly had when the module was made, or 0.</summary>
-    public long DeserializedChecksum => RecordedAssembly?.Checksum ?? 0;
+    public long DeserializedChecksum => (uint)(RecordedAssembly?.Checksum ?? 0);
 
     /// <summary>The module that lists it.</summary>
     public CudafyModule? ParentModule { get; }

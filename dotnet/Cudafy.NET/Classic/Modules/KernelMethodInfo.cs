@@ -25,7 +25,7 @@ public class KernelMethodInfo : KernelMemberInfo
     }
 
     /// <summary>The .NET method; null for hand-written code and if it cannot be found.</summary>
-    public MethodInfo? Method => _method ??= _function is null ? null : ParentModule!.ResolveMethod(_function);
+    public MethodInfo? Method => _method ??= _function is null ? null : ParentModule!.LastSnapshot.ResolveMethod(_function);
 
     /// <summary>Whether it is a kernel.</summary>
     public eKernelMethodType MethodType { get; }

@@ -1,4 +1,3 @@
-using System.Reflection;
 using System.Security;
 
 namespace Cudafy.Translator;
@@ -19,47 +18,46 @@ public class CudafyTranslator
     /// <summary>Whether code is compiled for a debugger: unoptimised, with checks and line information.</summary>
     public static bool GenerateDebug
     {
-        get => Settings?.GenerateDebugInfo ?? false;
-        set => ChangedSettings.GenerateDebugInfo = value;
+        get => ProgramSettings.Current.Debug;
+        set => ProgramSettings.Current.Debug = value;
     }
 
     /// <summary>How floating-point arithmetic is compiled. Null leaves that to the project's properties.</summary>
     public static eFloatMode? FloatMode
     {
-        get => Settings?.FloatMode;
-        set => ChangedSettings.FloatMode = value;
+        get => ProgramSettings.Current.FloatMode;
+        set => ProgramSettings.Current.FloatMode = value;
     }
 
     /// <summary>Whether the GPU checks indices and divisions. Null leaves that to the project's properties.</summary>
     public static bool? Checks
     {
-        get => Settings?.Checks;
-        set => ChangedSettings.Checks = value;
+        get => ProgramSettings.Current.Checks;
+        set => ProgramSettings.Current.Checks = value;
     }
 
     /// <summary>Whether profilers can show the program's lines. Null leaves that to the project's properties.</summary>
     public static bool? GenerateLineInfo
     {
-        get => Settings?.GenerateLineInfo;
-        set => ChangedSettings.GenerateLineInfo = value;
+        get => ProgramSettings.Current.LineInfo;
+        set => ProgramSettings.Current.LineInfo = value;
     }
 
     /// <summary>Kept for old programs. Classes are always allowed.</summary>
     public static bool AllowClasses { get; set; }
 
     /// <summary>Where the files of dummies are looked for first.</summary>
-    public static string? WorkingDirectory { get; set; }
+    public static string? WorkingDirectory
+    {
+        get => ProgramSettings.WorkingDirectory;
+        set => ProgramSettings.WorkingDirectory = value;
+    }
 
     /// <summary>The milliseconds after which nvcc is stopped.</summary>
     public static int TimeOut { get; set; } = 60000;
 
     /// <summary>Kept for old programs. No file is ever left behind.</summary>
     public static bool DeleteTempFiles { get; set; }
-
-    /// <summary>The options that the program has set, or null if it has set none.</summary>
-    internal static CompileProperties? Settings { get; private set; }
-
-    private static CompileProperties ChangedSettings => Settings ??= new CompileProperties();
 
     /// <summary>The module of the calling type and its nested types, cached as <c>Type.cdfy</c> in the current directory.</summary>
     /// <exception cref="CudafyLanguageException">Some code cannot be translated. The message lists all of it.</exception>
@@ -124,16 +122,12 @@ public class CudafyTranslator
     /// <summary>A module that holds the source of just these types, and no compiled code.</summary>
     public static CudafyModule Translate(eArchitecture arch, params Type?[] types) => new ModuleRequest(types, [For(arch)]).Translate();
 
-    /// <summary>Where included files are looked for, in order. Empty entries are skipped.</summary>
-    internal static string[] IncludeFolders(Assembly? assembly, string? first) =>
-        [first ?? "", WorkingDirectory ?? "", ".", assembly is null ? "" : Assemblies.FolderOf(assembly), AppContext.BaseDirectory];
-
     private static CudafyModule OfCaller(eArchitecture arch)
     {
         // Reading the stack takes some milliseconds.
         if (arch != eArchitecture.Emulator)
         {
-            Host.HeadStart.Begin();
+            Host.HeadStart.Begin(startDriver: true);
         }
 
         return new ModuleRequest([Caller.Type()], [For(arch)]).GetCached();

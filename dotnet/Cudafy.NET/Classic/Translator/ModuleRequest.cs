@@ -44,8 +44,8 @@ internal sealed class ModuleRequest
     internal CudafyModule Translate()
     {
         CompileProperties? first = _targets.Length > 0 ? _targets[0] : null;
-        string[] folders = [.. CudafyTranslator.IncludeFolders(_last?.Assembly, first?.WorkingDirectory), first?.IncludeDirectoryPath ?? ""];
-        return Describe(_last is null ? new CudafyModule() : Translation.OfTypes(_types, folders));
+        string[] folders = [.. ProgramSettings.IncludeFolders(_last?.Assembly, first?.WorkingDirectory), first?.IncludeDirectoryPath ?? ""];
+        return Describe(_last is null ? new CudafyModule() : new CudafyModule(Translation.OfTypes(_types, folders)));
     }
 
     private static bool IsWhole(CudafyModule module)
@@ -62,9 +62,9 @@ internal sealed class ModuleRequest
     }
 
     // A built module holds what its own kernels use of other assemblies, but never their kernels or unused fields.
-    private static bool NeedsOwnModule(Type type, CudafyModule module)
+    private static bool NeedsOwnModule(Type type, NativeModule module)
     {
-        foreach (MemberInfo member in type.GetMembers(CudafyModule.DeclaredStatics))
+        foreach (MemberInfo member in type.GetMembers(NativeModule.DeclaredStatics))
         {
             eCudafyType? mark = member.GetCustomAttribute<CudafyAttribute>()?.CudafyType ?? member.GetCustomAttribute<CudafyDummyAttribute>()?.CudafyType;
             bool needs = member switch
@@ -112,7 +112,7 @@ internal sealed class ModuleRequest
     {
         if (_targets is [{ Compiles: true }])
         {
-            Host.HeadStart.Begin();
+            Host.HeadStart.Begin(startDriver: true);
         }
 
         foreach (Type type in _types)
@@ -129,14 +129,14 @@ internal sealed class ModuleRequest
             Assembly assembly = _types[i].Assembly;
             if (assembly != tried && BuiltModule.Of(tried = assembly)?.SelectTypes(_types) is { } module && Covers(module, assembly))
             {
-                return Describe(module);
+                return Describe(new CudafyModule(module));
             }
         }
 
         return null;
     }
 
-    private bool Covers(CudafyModule module, Assembly builtFrom)
+    private bool Covers(NativeModule module, Assembly builtFrom)
     {
         foreach (Type type in _types)
         {
@@ -170,7 +170,7 @@ internal sealed class ModuleRequest
         CodeOptions options = programOptions;
         foreach (CompileProperties target in _targets)
         {
-            options = options.With(target);
+            options = target.Override(options);
         }
 
         var names = new string[_types.Length];

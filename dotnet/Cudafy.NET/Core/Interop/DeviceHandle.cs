@@ -4,7 +4,7 @@ using System.Runtime.InteropServices.Marshalling;
 namespace Cudafy.Interop;
 
 /// <summary>
-/// A cudafy_device. Disposing a GPGPU only closes it, so that calls racing with that get an error;
+/// A cudafy_device. Disposing a device only closes it, so that calls racing with that get an error;
 /// the handle itself goes when it is unreachable.
 /// </summary>
 [NativeMarshalling(typeof(Marshaller))]

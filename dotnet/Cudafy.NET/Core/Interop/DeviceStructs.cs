@@ -4,24 +4,12 @@ using Cudafy.Host;
 
 namespace Cudafy.Interop;
 
-/// <summary>cudafy_kind.</summary>
-internal enum TypeKind
+/// <summary>cudafy_device_kind.</summary>
+internal enum DeviceKind
 {
-    Null,
-    Bool,
-    Char,
-    Int8,
-    UInt8,
-    Int16,
-    UInt16,
-    Int32,
-    UInt32,
-    Int64,
-    UInt64,
-    Float32,
-    Float64,
-    Struct,
-    Reference,
+    Emulator,
+    Cuda,
+    Best,
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -36,7 +24,7 @@ internal struct NativeField
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct TypeDefinition
 {
-    public TypeKind Kind;
+    public ValueKind Kind;
     public int Size;
     public nint Name;
     public NativeField* Fields;
@@ -56,7 +44,7 @@ internal struct LaunchShape
 {
     public int GridX, GridY, GridZ, BlockX, BlockY, BlockZ, SharedBytes, Stream;
 
-    public LaunchShape(int grid, int block, int stream = GPGPU.Blocking)
+    public LaunchShape(int grid, int block, int stream = Device.Blocking)
     {
         GridX = grid;
         BlockX = block;
@@ -64,7 +52,7 @@ internal struct LaunchShape
         Stream = stream;
     }
 
-    public LaunchShape(dim3 gridSize, dim3 blockSize, int stream = GPGPU.Blocking)
+    public LaunchShape(dim3 gridSize, dim3 blockSize, int stream = Device.Blocking)
     {
         ArgumentNullException.ThrowIfNull(gridSize);
         ArgumentNullException.ThrowIfNull(blockSize);
@@ -96,7 +84,7 @@ internal unsafe struct NativeProperties
 {
     public fixed byte Name[256];
     public ulong TotalMemory;
-    public eGPUType Kind;
+    public DeviceKind Kind;
     public int Id, CapabilityMajor, CapabilityMinor, DriverVersion;
     public int GridX, GridY, GridZ, BlockX, BlockY, BlockZ, MaxThreadsPerBlock;
     public int SharedMemoryPerBlock, MaxSharedMemoryPerBlock, ConstantMemory, RegistersPerBlock;

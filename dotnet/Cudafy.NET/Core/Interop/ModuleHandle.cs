@@ -12,6 +12,9 @@ internal sealed unsafe class ModuleHandle() : SafeHandle(0, ownsHandle: true)
 
     public override bool IsInvalid => handle == 0;
 
+    /// <summary>Set before a device loads a module that the program can edit. From then on it never changes: see <see cref="Writable"/>.</summary>
+    internal bool IsLoaded { get; set; }
+
     internal static ModuleHandle Create()
     {
         nint module;
@@ -50,6 +53,48 @@ internal sealed unsafe class ModuleHandle() : SafeHandle(0, ownsHandle: true)
         }
 
         return new ModuleHandle(module);
+    }
+
+    internal static ModuleHandle Read(Stream stream)
+    {
+        using var bytes = new MemoryStream();
+        stream.CopyTo(bytes);
+        return Read(bytes.ToArray());
+    }
+
+    /// <summary>The module's and the function's index for each kernel of a name, one after the other.</summary>
+    internal static int[] FindKernels(ModuleHandle[] modules, string name, out string whyNone)
+    {
+        var pointers = new nint[modules.Length];
+        for (int i = 0; i < pointers.Length; i++)
+        {
+            pointers[i] = modules[i].handle;
+        }
+
+        NativeBytes reply;
+        fixed (nint* first = pointers)
+        {
+            Native.cudafy_bridge_find_kernels(first, (nuint)pointers.Length, name, &reply).Check();
+        }
+
+        GC.KeepAlive(modules);
+        var reader = new WireReader(reply);
+        int[] places = reader.Numbers();
+        whyNone = reader.Text();
+        return places;
+    }
+
+    /// <summary>This module, or a copy if it is loaded.</summary>
+    internal ModuleHandle Writable()
+    {
+        if (!IsLoaded)
+        {
+            return this;
+        }
+
+        nint copy;
+        Finish(Native.cudafy_bridge_copy_module(handle, &copy));
+        return new ModuleHandle(copy);
     }
 
     internal WireReader Describe(ModulePart part) => new(Fetch(part));

@@ -2,7 +2,7 @@ using System.Runtime.InteropServices;
 
 namespace Cudafy.Interop;
 
-// The functions of cudafy/device.h and cudafy/type.h.
+// The functions of cudafy/device.h, cudafy/type.h and abi/device_bridge.h.
 internal static unsafe partial class Native
 {
     [LibraryImport(Library)]
@@ -11,14 +11,20 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     internal static partial void cudafy_device_free(nint device);
 
-    [LibraryImport(Library)]
-    internal static partial Status cudafy_device_open_exactly(eGPUType kind, int id, nint* device);
+    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]
+    internal static partial Status cudafy_bridge_choose_device(DeviceKind requested, string setting, DeviceKind* kind);
+
+    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]
+    internal static partial Status cudafy_bridge_choose_emulator_mode(string setting, EmulatorChoice* choice);
 
     [LibraryImport(Library)]
-    internal static partial Status cudafy_device_count(eGPUType kind, int* count);
+    internal static partial Status cudafy_device_open_exactly(DeviceKind kind, int id, nint* device);
 
     [LibraryImport(Library)]
-    internal static partial Status cudafy_device_describe(eGPUType kind, int id, NativeProperties* properties);
+    internal static partial Status cudafy_device_count(DeviceKind kind, int* count);
+
+    [LibraryImport(Library)]
+    internal static partial Status cudafy_device_describe(DeviceKind kind, int id, NativeProperties* properties);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_emulator_probe();
@@ -36,7 +42,7 @@ internal static unsafe partial class Native
     internal static partial Status cudafy_device_is_current(DeviceHandle device, int* isCurrent);
 
     [LibraryImport(Library)]
-    internal static partial nint cudafy_primitive(TypeKind kind);
+    internal static partial nint cudafy_primitive(ValueKind kind);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_type_define(TypeDefinition* definition, nint* type);
@@ -124,9 +130,8 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     internal static partial Status cudafy_program_unload(DeviceHandle device, ulong program);
 
-    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]
-    internal static partial Status cudafy_program_kernel(
-        DeviceHandle device, ulong program, string name, ulong* kernel);
+    [LibraryImport(Library)]
+    internal static partial Status cudafy_bridge_kernel_at(DeviceHandle device, ulong program, int function, ulong* kernel);
 
     [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]
     internal static partial Status cudafy_program_variable(

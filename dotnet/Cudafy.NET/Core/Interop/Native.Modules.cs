@@ -9,38 +9,6 @@ internal readonly unsafe struct NativeBytes
     internal readonly nuint Size;
 }
 
-internal enum ModulePart
-{
-    Summary,
-    Functions,
-    Variables,
-    Types,
-    Sources,
-    Images,
-    File,
-}
-
-internal enum ModuleEdit
-{
-    Identity,
-    Options,
-    IncludeFolders,
-    Sources,
-    Functions,
-    Variables,
-    RemoveImages,
-    ReadSignatures,
-    Reset,
-}
-
-/// <summary>What a compile does about the images that a module already has.</summary>
-internal enum ImagePolicy
-{
-    IfMissing,
-    Replace,
-    Add,
-}
-
 // See cudafy/module.h and abi/module_bridge.h. With plain pointers there is no marshalling code to compile
 // on the way to a program's first result.
 internal static unsafe partial class Native
@@ -64,6 +32,9 @@ internal static unsafe partial class Native
     internal static partial Status cudafy_bridge_create_module(nint* module);
 
     [LibraryImport(Library)]
+    internal static partial Status cudafy_bridge_copy_module(nint module, nint* copy);
+
+    [LibraryImport(Library)]
     internal static partial Status cudafy_bridge_translate(
         byte* request, nuint size, delegate* unmanaged<nint, nint, nint, nint, int*, int> liveLengths, nint context, nint* module);
 
@@ -81,6 +52,12 @@ internal static unsafe partial class Native
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_bridge_changed_inputs(nint module, byte* request, nuint size, NativeBytes* reply);
+
+    [LibraryImport(Library)]
+    internal static partial Status cudafy_bridge_assembly_unchanged(byte* request, nuint size, int* unchanged);
+
+    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]
+    internal static partial Status cudafy_bridge_find_kernels(nint* modules, nuint count, string name, NativeBytes* reply);
 
     [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]
     internal static partial Status cudafy_bridge_file_checksum(string path, out uint checksum);

@@ -3,6 +3,11 @@ using System.Text;
 
 namespace Cudafy.Interop;
 
+internal interface IWireRecord
+{
+    void Write(WireWriter writer);
+}
+
 /// <summary>Writes a request for the native library; see abi/wire.h.</summary>
 internal sealed class WireWriter
 {
@@ -35,6 +40,23 @@ internal sealed class WireWriter
         foreach (string? value in values)
         {
             Text(value);
+        }
+
+        return this;
+    }
+
+    internal WireWriter Record(IWireRecord record)
+    {
+        record.Write(this);
+        return this;
+    }
+
+    internal WireWriter Records(IWireRecord[] records)
+    {
+        Number(records.Length);
+        foreach (IWireRecord record in records)
+        {
+            record.Write(this);
         }
 
         return this;

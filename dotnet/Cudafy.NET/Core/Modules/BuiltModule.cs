@@ -9,16 +9,16 @@ internal sealed class BuiltModule
 {
     private static readonly ConditionalWeakTable<Assembly, BuiltModule?> Known = [];
 
-    private readonly CudafyModule _module;
+    private readonly NativeModule _module;
     private readonly bool _isCurrent;
 
-    private BuiltModule(CudafyModule module)
+    private BuiltModule(NativeModule module)
     {
         _module = module;
         _isCurrent = true;
         foreach (ManifestAssembly recorded in module.Manifest.Assemblies)
         {
-            _isCurrent &= Assemblies.Find(recorded.Name, module.Context) is { } loaded && Assemblies.MvidOf(loaded) == recorded.Mvid;
+            _isCurrent &= Freshness.HasSameCode(recorded, Assemblies.Find(recorded.Name, module.Context));
         }
     }
 
@@ -49,66 +49,83 @@ internal sealed class BuiltModule
 
     /// <summary>The options that a project's properties and then the program's settings give its kernels.</summary>
     internal static CodeOptions OptionsFor(Assembly? assembly) =>
-        ((assembly is null ? null : Of(assembly))?.Manifest.Options ?? CodeOptions.Default).WithProgramSettings();
+        ((assembly is null ? null : Of(assembly))?.Manifest.Options ?? CodeOptions.Default).With(ProgramSettings.Current);
 
     internal static bool Exists(Assembly assembly) => FileOf(assembly) is not null || ResourceOf(assembly) is not null;
 
     /// <summary>The module beside the assembly or embedded in it, or null.</summary>
-    internal static CudafyModule? Read(Assembly assembly)
+    internal static NativeModule? Read(Assembly assembly)
     {
         if (FileOf(assembly) is { } path)
         {
-            return new CudafyModule(ModuleHandle.Read(path)) { Context = [assembly], FilePath = path };
+            return new NativeModule(ModuleHandle.Read(path), [assembly], path);
         }
 
         return ResourceOf(assembly) is { } name ? ReadResource(assembly, name) : null;
     }
 
-    internal CudafyModule? SelectTypes(Type[] types)
+    internal NativeModule? SelectTypes(Type[] types) => Select(new WireWriter().Number(-1)
+        .Records(Array.ConvertAll(types, type => new ManifestOrigin(type.FullName ?? "", Assemblies.NameOf(type.Assembly)))));
+
+    /// <summary>The kernel alone, or null if the build did not make it.</summary>
+    internal NativeModule? SelectKernel(KernelSpec spec)
     {
-        WireWriter request = new WireWriter().Number(-1).Number(types.Length);
-        foreach (Type type in types)
+        foreach (int index in _module.KernelsOf(spec.Method, spec.Lambdas))
         {
-            request.Text(type.FullName).Text(Assemblies.NameOf(type.Assembly));
+            if (IsMeant(Manifest.Functions[index], spec))
+            {
+                return Select(new WireWriter().Number(index).Records([]));
+            }
         }
 
-        return Select(request);
+        return null;
     }
-
-    internal CudafyModule? SelectKernel(int index) => Select(new WireWriter().Number(index).Number(0));
 
     private static string? FileOf(Assembly assembly)
     {
-        string name = Assemblies.NameOf(assembly) + CudafyModule.Extension;
+        string name = Assemblies.NameOf(assembly) + NativeModule.Extension;
         string path = Assemblies.HasFile(assembly)
-            ? Path.ChangeExtension(assembly.Location, CudafyModule.Extension)
+            ? Path.ChangeExtension(assembly.Location, NativeModule.Extension)
             : Path.Combine(AppContext.BaseDirectory, name);
         return File.Exists(path) || File.Exists(path = Path.Combine(AppContext.BaseDirectory, name)) ? path : null;
     }
 
     private static string? ResourceOf(Assembly assembly)
     {
-        string name = Assemblies.NameOf(assembly) + CudafyModule.Extension;
+        string name = Assemblies.NameOf(assembly) + NativeModule.Extension;
         return !assembly.IsDynamic && assembly.GetManifestResourceInfo(name) is not null ? name : null;
     }
 
-    private static CudafyModule ReadResource(Assembly assembly, string name)
+    private static NativeModule ReadResource(Assembly assembly, string name)
     {
         using Stream stream = assembly.GetManifestResourceStream(name)!;
-        CudafyModule module = CudafyModule.Deserialize(stream);
-        module.Context = [assembly];
-        return module;
+        return new NativeModule(ModuleHandle.Read(stream), [assembly]);
     }
 
+    private bool IsMeant(ManifestFunction function, KernelSpec spec) =>
+        function.Origin.Assembly == Assemblies.NameOf(spec.Method.Module.Assembly) &&
+        Array.TrueForAll(Translation.TypeArguments(spec.Method.DeclaringType!, spec.Method), IsListed) &&
+        Array.TrueForAll(spec.Lambdas, IsKnownByName) && (spec.Objects.Length == 0 || spec.HasObjects(function.Objects));
+
+    // Names do not say which assembly they are from, so each must be one that the module was built from.
+    private bool IsListed(Type type) =>
+        type.Assembly == typeof(object).Assembly || type.Namespace == "System.Numerics" ||
+        Manifest.FindAssembly(Assemblies.NameOf(type.Assembly)) is not null;
+
+    // A name tells apart neither overloads nor the instances of a lambda in generic code.
+    private bool IsKnownByName(MethodInfo lambda) =>
+        lambda.DeclaringType is { IsGenericType: false } owner && !lambda.IsGenericMethod && IsListed(owner) &&
+        owner.GetMember(lambda.Name, NativeModule.DeclaredStatics | BindingFlags.Instance).Length == 1;
+
     // Null if anything that the part was made from has changed.
-    private CudafyModule? Select(WireWriter request)
+    private NativeModule? Select(WireWriter request)
     {
         if (!_isCurrent || _module.Handle.Select(request) is not { } handle)
         {
             return null;
         }
 
-        var part = new CudafyModule(handle) { Context = _module.Context };
-        return part.FindChangedInput() is null ? part : null;
+        var part = new NativeModule(handle, _module.Context);
+        return Freshness.FindChangedInput(part) is null ? part : null;
     }
 }

@@ -1,5 +1,4 @@
 using Cudafy.Interop;
-using Cudafy.Translator;
 
 namespace Cudafy;
 
@@ -14,13 +13,6 @@ internal sealed record CodeOptions(eFloatMode FloatMode, bool Checks, bool Debug
     internal WireWriter Write(WireWriter writer) =>
         writer.Number((int)FloatMode).Flag(Checks).Flag(Debug).Flag(LineInfo).Text(Arguments);
 
-    /// <summary>These options, overridden by what the program has set on <see cref="CudafyTranslator"/>.</summary>
-    internal CodeOptions WithProgramSettings() => CudafyTranslator.Settings is { } settings ? With(settings) : this;
-
-    internal CodeOptions With(CompileProperties properties) => new(
-        properties.FloatMode ?? FloatMode,
-        properties.Checks ?? Checks,
-        properties.GenerateDebugInfo || Debug,
-        properties.GenerateLineInfo ?? LineInfo,
-        string.IsNullOrWhiteSpace(properties.AdditionalInputArgs) ? Arguments : properties.AdditionalInputArgs);
+    internal CodeOptions With(ProgramSettings settings) => new(
+        settings.FloatMode ?? FloatMode, settings.Checks ?? Checks, settings.Debug || Debug, settings.LineInfo ?? LineInfo, Arguments);
 }

@@ -1,44 +1,41 @@
 using System.Reflection;
-using Cudafy.Translator;
 
 namespace Cudafy;
 
-/// <summary>Gives a module for one kernel that is known only at run time: a generic kernel's instance, or a lambda kernel.</summary>
+/// <summary>Gives a module for one kernel that is known only at run time, and keeps it for all devices.</summary>
 internal static class KernelModules
 {
-    private static readonly Dictionary<MethodInfo, List<Entry>> Known = [];
-
-    internal static (CudafyModule Module, ManifestFunction Kernel) For(MethodInfo kernel, params MethodInfo[] lambdas) =>
-        For(kernel, lambdas, null);
+    private static readonly Dictionary<Key, KernelModule> Known = [];
 
     /// <summary>From a current built module if one has the kernel, else translated. Compiling is left to loading.</summary>
-    internal static (CudafyModule Module, ManifestFunction Kernel) For(MethodInfo kernel, MethodInfo[] lambdas, CodeOptions? options)
+    /// <param name="spec">The kernel.</param>
+    /// <param name="options">Null for those of the project and the program.</param>
+    internal static KernelModule For(KernelSpec spec, CodeOptions? options = null)
     {
-        Assembly[] owners = Owners(kernel, lambdas);
-        options ??= BuiltModule.OptionsFor(Array.Find(owners, owner => BuiltModule.Of(owner) is not null));
+        Assembly[] owners = Owners(spec.Method, spec.Lambdas);
+        var key = new Key(spec, options ?? BuiltModule.OptionsFor(Array.Find(owners, owner => BuiltModule.Of(owner) is not null)));
         lock (Known)
         {
-            if (Known.TryGetValue(kernel, out List<Entry>? entries) &&
-                entries.Find(entry => entry.Options == options && entry.Lambdas.SequenceEqual(lambdas)) is { } known)
+            if (Known.TryGetValue(key, out KernelModule? known))
             {
-                return (known.Module, known.Kernel);
+                return known;
             }
         }
 
         // No lock is held here, since translating runs the program's static constructors.
-        CudafyModule module = FromBuiltModule(kernel, lambdas, owners)
-            ?? Translation.OfKernel(kernel, lambdas, CudafyTranslator.IncludeFolders(owners[0], null));
-        module.SetOptions(options, null);
-        ManifestFunction function = Array.Find(module.Manifest.Functions, function => function.IsKernel && function.MetadataName == kernel.Name)
-            ?? throw new CudafyLanguageException($"{kernel.Name} cannot be a kernel. {module.Manifest.Deferred.FirstOrDefault()?.Reason}");
-        module.SetIdentity(function.Name, [], options);
-        lock (Known)
+        NativeModule module = FromBuiltModule(spec, owners) ?? Translation.OfKernel(spec, ProgramSettings.IncludeFolders(owners[0]));
+        ModuleManifest manifest = module.Manifest;
+        int index = Array.FindIndex(manifest.Functions, function => function.IsKernel && function.MetadataName == spec.Method.Name);
+        if (index < 0)
         {
-            Known.TryAdd(kernel, []);
-            Known[kernel].Add(new Entry([.. lambdas], options, module, function));
+            throw new CudafyLanguageException($"{spec.Method.Name} cannot be a kernel. {manifest.Deferred.FirstOrDefault()?.Reason}");
         }
 
-        return (module, function);
+        var made = new KernelModule(module.WithOptions(key.Options).WithIdentity(manifest.Functions[index].Name, [], key.Options), index);
+        lock (Known)
+        {
+            return Known[key] = made;
+        }
     }
 
     // The assemblies whose build may have met the kernel, the likeliest first.
@@ -69,13 +66,11 @@ internal static class KernelModules
         }
     }
 
-    private static CudafyModule? FromBuiltModule(MethodInfo kernel, MethodInfo[] lambdas, Assembly[] owners)
+    private static NativeModule? FromBuiltModule(KernelSpec spec, Assembly[] owners)
     {
         foreach (Assembly owner in owners)
         {
-            if (BuiltModule.Of(owner) is { } built &&
-                Array.FindIndex(built.Manifest.Functions, function => Matches(built.Manifest, function, kernel, lambdas)) is >= 0 and var index &&
-                built.SelectKernel(index) is { } module)
+            if (BuiltModule.Of(owner)?.SelectKernel(spec) is { } module)
             {
                 return module;
             }
@@ -84,31 +79,11 @@ internal static class KernelModules
         return null;
     }
 
-    private static bool Matches(ModuleManifest manifest, ManifestFunction function, MethodInfo kernel, MethodInfo[] lambdas)
-    {
-        Type type = kernel.DeclaringType!;
-        if (!function.IsKernel || function.MetadataName != kernel.Name || function.Origin.Type != Translation.DefinitionName(type) ||
-            function.Origin.Assembly != Assemblies.NameOf(type.Assembly))
-        {
-            return false;
-        }
+    private sealed record Key(KernelSpec Spec, CodeOptions Options);
+}
 
-        // Names do not say which assembly they are from, so each must be one that the module was built from.
-        bool IsListed(Type part) =>
-            part.Assembly == typeof(object).Assembly || part.Namespace == "System.Numerics" ||
-            manifest.FindAssembly(Assemblies.NameOf(part.Assembly)) is not null;
-
-        // A name tells apart neither overloads nor the instances of a lambda in generic code.
-        bool IsNamedBy(MethodInfo lambda) =>
-            lambda.DeclaringType is { IsGenericType: false } owner && !lambda.IsGenericMethod && IsListed(owner) &&
-            owner.GetMember(lambda.Name, CudafyModule.DeclaredStatics | BindingFlags.Instance).Length == 1;
-
-        Type[] arguments = Translation.TypeArguments(type, kernel);
-        return function.TypeArguments.SequenceEqual(Array.ConvertAll(arguments, argument => argument.ToString())) &&
-            function.Lambdas.SequenceEqual(Array.ConvertAll(lambdas, lambda => $"{lambda.DeclaringType}::{lambda.Name}")) &&
-            Array.TrueForAll(arguments, IsListed) && Array.TrueForAll(lambdas, IsNamedBy) &&
-            (lambdas.Length > 0 || CudafyModule.HasParameters(kernel, function));
-    }
-
-    private sealed record Entry(MethodInfo[] Lambdas, CodeOptions Options, CudafyModule Module, ManifestFunction Kernel);
+/// <summary>A module, and the index among its functions of the kernel that it was made for.</summary>
+internal sealed record KernelModule(NativeModule Module, int Index)
+{
+    internal ManifestFunction Function => Module.Manifest.Functions[Index];
 }

@@ -8,37 +8,22 @@ namespace Cudafy;
 /// <summary>One run of the native translator on code of the running program.</summary>
 internal sealed unsafe class Translation
 {
-    private readonly WireWriter _request = new();
     private readonly List<Assembly> _assemblies = [];
     private ExceptionDispatchInfo? _failure;
 
-    internal static CudafyModule OfTypes(Type[] types, string[] includeFolders)
+    internal static NativeModule OfTypes(Type[] types, string[] includeFolders)
     {
         var translation = new Translation();
-        translation._request.Number(types.Length);
-        foreach (Type type in types)
-        {
-            translation.WriteMember(type, null);
-        }
-
-        translation._request.Number(0);
-        return translation.Run(includeFolders);
+        return translation.Run(Array.ConvertAll(types, type => translation.NameOf(type, null)), [], includeFolders);
     }
 
-    internal static CudafyModule OfKernel(MethodInfo kernel, MethodInfo[] lambdas, string[] includeFolders)
+    internal static NativeModule OfKernel(KernelSpec spec, string[] includeFolders)
     {
         var translation = new Translation();
-        translation._request.Number(0).Number(1);
-        translation.WriteMember(kernel.DeclaringType!, kernel);
-        translation._request.Number(lambdas.Length);
-        foreach (MethodInfo lambda in lambdas)
-        {
-            translation.WriteMember(
-                lambda.DeclaringType ?? throw new CudafyLanguageException("A delegate that was compiled at run time has no IL to translate."),
-                lambda);
-        }
-
-        return translation.Run(includeFolders);
+        MemberName NameOf(MethodInfo method) => translation.NameOf(
+            method.DeclaringType ?? throw new CudafyLanguageException("A delegate that was compiled at run time has no IL to translate."),
+            method);
+        return translation.Run([], [new KernelRequest(NameOf(spec.Method), Array.ConvertAll(spec.Lambdas, NameOf), spec.Objects)], includeFolders);
     }
 
     /// <summary>The declaring type's arguments and then the method's.</summary>
@@ -58,8 +43,8 @@ internal sealed unsafe class Translation
             Assembly? assembly = translation._assemblies.Find(known => Assemblies.HasFile(known) && known.Location == path)
                 ?? Assemblies.Find(Path.GetFileNameWithoutExtension(path), [.. translation._assemblies]);
             FieldInfo? field = Assemblies.FindType(assembly, Marshal.PtrToStringUTF8(typeName)!)
-                ?.GetField(Marshal.PtrToStringUTF8(fieldName)!, CudafyModule.DeclaredStatics);
-            if (CudafyModule.LiveArray(field) is not { } array)
+                ?.GetField(Marshal.PtrToStringUTF8(fieldName)!, NativeModule.DeclaredStatics);
+            if (NativeModule.LiveArray(field) is not { } array)
             {
                 return 0;
             }
@@ -79,13 +64,14 @@ internal sealed unsafe class Translation
         }
     }
 
-    private void WriteMember(Type type, MethodInfo? method)
+    private MemberName NameOf(Type type, MethodInfo? method)
     {
         Type[] arguments = TypeArguments(type, method);
         Note(type);
         Array.ForEach(arguments, Note);
-        _request.Text(Assemblies.FileOf(type.Assembly)).Text(DefinitionName(type)).Text(method?.Name)
-            .Number(method?.MetadataToken ?? 0).Texts(Array.ConvertAll(arguments, argument => argument.AssemblyQualifiedName));
+        return new MemberName(
+            Assemblies.FileOf(type.Assembly), DefinitionName(type), method?.Name ?? "", method?.MetadataToken ?? 0,
+            Array.ConvertAll(arguments, argument => argument.AssemblyQualifiedName ?? ""));
     }
 
     private void Note(Type type)
@@ -120,15 +106,15 @@ internal sealed unsafe class Translation
         return [.. paths];
     }
 
-    private CudafyModule Run(string[] includeFolders)
+    private NativeModule Run(MemberName[] types, KernelRequest[] kernels, string[] includeFolders)
     {
-        _request.Texts(References()).Texts(includeFolders);
+        WireWriter request = new WireWriter().Records(types).Records(kernels).Texts(References()).Texts(includeFolders);
         GCHandle context = GCHandle.Alloc(this);
         nint result = 0;
         Status status;
-        fixed (byte* bytes = _request.Bytes)
+        fixed (byte* bytes = request.Bytes)
         {
-            status = Native.cudafy_bridge_translate(bytes, (nuint)_request.Length, &LiveLengths, GCHandle.ToIntPtr(context), &result);
+            status = Native.cudafy_bridge_translate(bytes, (nuint)request.Length, &LiveLengths, GCHandle.ToIntPtr(context), &result);
         }
 
         context.Free();
@@ -136,10 +122,10 @@ internal sealed unsafe class Translation
         _failure?.Throw();
         status.Check();
 
-        var module = new CudafyModule(handle) { Context = [.. _assemblies] };
+        var module = new NativeModule(handle, [.. _assemblies]);
         foreach (Assembly assembly in _assemblies)
         {
-            if (module.Manifest.FindAssembly(Assemblies.NameOf(assembly)) is { } read && read.Mvid != Assemblies.MvidOf(assembly))
+            if (module.Manifest.FindAssembly(Assemblies.NameOf(assembly)) is { } read && !Freshness.HasSameCode(read, assembly))
             {
                 throw new CudafyException($"{read.Path} was replaced after the program loaded it. Start the program again.");
             }

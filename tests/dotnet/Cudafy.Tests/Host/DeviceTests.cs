@@ -22,15 +22,6 @@ public sealed class DeviceTests
     }
 
     [Fact]
-    public void TheWayToAFirstLaunchCanBeCompiledAhead()
-    {
-        Assert.SkipWhen(TestDevice.IsGpu, "With a GPU, the library has done it already.");
-        long before = System.Runtime.JitInfo.GetCompiledMethodCount(currentThread: true);
-        HeadStart.CompileAhead();
-        Assert.True(System.Runtime.JitInfo.GetCompiledMethodCount(currentThread: true) > before);
-    }
-
-    [Fact]
     public void AGpuBehindAnEmulatorHasNoManagedMode()
     {
         Assert.SkipUnless(TestDevice.IsGpu, "It needs a GPU.");

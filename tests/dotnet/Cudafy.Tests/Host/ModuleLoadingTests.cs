@@ -48,6 +48,21 @@ public sealed class ModuleLoadingTests : IDisposable
     }
 
     [Fact]
+    public void ChangesToALoadedModuleWaitForTheNextLoad()
+    {
+        int[] data = _gpu.CopyToDevice([5]);
+        _gpu.LoadModule(_other);
+        _other.Functions.Remove("Bump", out KernelMethodInfo? bump);
+        _other.Functions.Add("Raise", bump!);
+        _other.Serialize(Stream.Null);
+        Refused(() => _gpu.Launch(1, 1, "Raise", data), "no kernel 'Raise'");
+        _gpu.Launch(1, 1, "Bump", data);
+        _gpu.LoadModule(_other);
+        _gpu.Launch(1, 1, "Raise", data);
+        Assert.Equal([7], _gpu.Read(data));
+    }
+
+    [Fact]
     public void StaticFieldsStartWithTheirDotNetValues()
     {
         _gpu.LoadModule(_constants);

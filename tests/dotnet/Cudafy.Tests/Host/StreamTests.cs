@@ -69,7 +69,7 @@ public sealed class StreamTests : IDisposable
         }
         _gpu.SynchronizeStream(1);
         Assert.Equal(Counting(4 * Length).Select(x => 2 * x + 1), results);
-        Assert.False(_gpu.Handle.HoldsPins);
+        Assert.False(_gpu.Core.Handle.HoldsPins);
         _gpu.DisableSmartCopy();
         Assert.False(_gpu.IsMultithreadingEnabled);
     }
@@ -140,7 +140,7 @@ public sealed class StreamTests : IDisposable
                 _gpu.Synchronize();
             }),
             "cannot be recorded");
-        Assert.False(_gpu.Handle.HoldsPins);
+        Assert.False(_gpu.Core.Handle.HoldsPins);
         _gpu.Record(() => { }).Launch();
         _gpu.Launch(1, 1, Kernels.Step, data, 1);
         Assert.Equal([3], _gpu.Read(data));

@@ -44,7 +44,7 @@ public class WideAccessTests
     }
 
     private static CudafyModule Module(Delegate kernel, params Delegate[] lambdas) =>
-        Translation.OfKernel(kernel.Method, [.. lambdas.Select(lambda => lambda.Method)], []);
+        new(Translation.OfKernel(new KernelSpec(kernel.Method, [.. lambdas.Select(lambda => lambda.Method)], []), []));
 
     private static string Ptx(Delegate kernel, params Delegate[] lambdas)
     {

@@ -1,45 +1,16 @@
 using System.Collections.Concurrent;
 using System.Numerics;
 using System.Reflection;
+using Cudafy.Host;
 using Cudafy.Interop;
-using Cudafy.Loops;
-using Cudafy.Translator;
 
-namespace Cudafy.Host;
+namespace Cudafy.Loops;
 
-// Loops over lambdas, and the arrays that they work on. These choose their own grid and leave loaded modules alone.
-public abstract partial class GPGPU
+/// <summary>Runs loops over lambdas on one device. They choose their own grid and leave loaded modules alone.</summary>
+internal sealed partial class LoopRunner(Device device)
 {
     private readonly ConcurrentDictionary<LoopKey, LoopKernel> _loopKernels = new();
 
-    private int Multiprocessors => field > 0 ? field : field = Math.Max(1, GetDeviceProperties().MultiProcessorCount);
-
-    /// <summary>Makes an array of zeros on this device.</summary>
-    public DeviceArray<T> CreateArray<T>(int length)
-        where T : unmanaged
-    {
-        ArgumentOutOfRangeException.ThrowIfNegative(length);
-        DevicePtrEx memory = AllocateMemory(ElementType.Of<T>(), length);
-        Native.cudafy_array_clear(Handle, memory.Id, 0, length, 0).Check();
-        return new DeviceArray<T>(memory);
-    }
-
-    /// <summary>Makes an array on this device that holds a copy of the values.</summary>
-    public DeviceArray<T> CreateArray<T>(ReadOnlySpan<T> values)
-        where T : unmanaged
-    {
-        RefuseRecording("A copy from a span");
-        var array = new DeviceArray<T>(AllocateMemory(ElementType.Of<T>(), values.Length));
-        array.CopyFrom(values);
-        return array;
-    }
-
-    /// <summary>
-    /// Runs <paramref name="body"/> for each index on this device, in no particular order. What it captures is read
-    /// now. Host arrays are copied in, and those that it writes hold their results on return.
-    /// </summary>
-    /// <exception cref="CudafyLanguageException">The lambda, or something that it captures, cannot go to a device.</exception>
-    [LambdaKernel(typeof(ForKernels), nameof(ForKernels.For))]
     public void For(int fromInclusive, int toExclusive, Action<int> body)
     {
         ArgumentNullException.ThrowIfNull(body);
@@ -59,11 +30,6 @@ public abstract partial class GPGPU
         call.Finish();
     }
 
-    /// <summary>
-    /// Runs <paramref name="body"/> for each row and column, as <see cref="For(int, int, Action{int})"/> does for
-    /// each index. Neighbouring threads get neighbouring columns, so use the column as an array's last index.
-    /// </summary>
-    [LambdaKernel(typeof(ForKernels), nameof(ForKernels.For2D))]
     public void For(int fromRow, int toRow, int fromColumn, int toColumn, Action<int, int> body)
     {
         ArgumentNullException.ThrowIfNull(body);
@@ -81,7 +47,7 @@ public abstract partial class GPGPU
         // A GPU's blocks are tiles, which share neighbours through the cache. A CPU's follow its vectors along a row.
         const uint Threads = ForKernels.BlockSize;
         uint rows = (uint)(toRow - fromRow), columns = (uint)(toColumn - fromColumn);
-        uint tall = BitOperations.RoundUpToPowerOf2(Math.Min(rows, IsEmulator ? 1u : 4));
+        uint tall = BitOperations.RoundUpToPowerOf2(Math.Min(rows, device.IsEmulator ? 1u : 4));
         uint width = BitOperations.RoundUpToPowerOf2(Math.Min(columns, Threads / tall)), height = Threads / width;
         uint across = (columns - 1) / width + 1;
         long blocks = (long)across * ((rows - 1) / height + 1);
@@ -107,21 +73,17 @@ public abstract partial class GPGPU
         : throw new ArgumentException("A delegate with several targets cannot run on a device.");
 
     // Whether every multiprocessor still has its fill of threads when each takes several elements.
-    private bool FillsGpu(int from, int to) => !IsEmulator && (long)to - from >= Multiprocessors * 2048L * Wide.Elements;
+    private bool FillsGpu(int from, int to) => !device.IsEmulator && (long)to - from >= device.Multiprocessors * 2048L * Wide.Elements;
 
     private LoopCall BeginLoop(Delegate kernel, Delegate? first = null, Delegate? second = null)
     {
-        RequireOpen();
-        var settings = new LoopSettings(
-            CudafyTranslator.FloatMode, CudafyTranslator.Checks, CudafyTranslator.GenerateLineInfo, CudafyTranslator.GenerateDebug);
-        var key = new LoopKey(kernel.Method, LambdaOf(first), LambdaOf(second), settings);
-        LoopKernel found = _loopKernels.GetOrAdd(key, static (key, device) => new(device, key.Kernel, key.Lambdas), this);
+        device.RequireOpen();
+        var key = new LoopKey(kernel.Method, LambdaOf(first), LambdaOf(second), ProgramSettings.Current);
+        LoopKernel found = _loopKernels.GetOrAdd(key, static (key, device) => new(device, key.Kernel, key.Lambdas), device);
         return new LoopCall(found, first, second);
     }
 
-    private readonly record struct LoopSettings(eFloatMode? FloatMode, bool? Checks, bool? LineInfo, bool Debug);
-
-    private readonly record struct LoopKey(MethodInfo Kernel, MethodInfo? First, MethodInfo? Second, LoopSettings Settings)
+    private readonly record struct LoopKey(MethodInfo Kernel, MethodInfo? First, MethodInfo? Second, ProgramSettings Settings)
     {
         public MethodInfo[] Lambdas => First is null ? [] : Second is null ? [First] : [First, Second];
     }

@@ -40,7 +40,7 @@ public static class DeviceClassHelper
         {
             if (array.GetType().GetElementType()!.IsValueType && copier.Find(array) is { } memory)
             {
-                gpu.Download(memory, 0, array, 0, array.Length);
+                gpu.Core.Download(memory, 0, array, 0, array.Length);
             }
         }
     }
@@ -48,12 +48,6 @@ public static class DeviceClassHelper
     private static ObjectCopier CopierOf(GPGPU gpu)
     {
         ArgumentNullException.ThrowIfNull(gpu);
-        return Copiers.GetValue(gpu, static device => new ObjectCopier(device));
+        return Copiers.GetValue(gpu, static device => new ObjectCopier(device.Core));
     }
-}
-
-/// <summary>The handle of an instance, or of an array of them, on a device.</summary>
-internal sealed class DeviceObject(Type hostType)
-{
-    public Type HostType => hostType;
 }

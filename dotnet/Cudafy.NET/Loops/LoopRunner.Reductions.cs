@@ -1,19 +1,12 @@
 using System.Numerics;
+using Cudafy.Host;
 using Cudafy.Interop;
-using Cudafy.Loops;
 
-namespace Cudafy.Host;
+namespace Cudafy.Loops;
 
 // Reductions and prefix sums. Their lambdas capture as those of For do.
-public abstract unsafe partial class GPGPU
+internal sealed unsafe partial class LoopRunner
 {
-    /// <summary>Combines the elements for a range of indices, in order but in any grouping, and waits for the result.</summary>
-    /// <param name="fromInclusive">The first index.</param>
-    /// <param name="toExclusive">One past the last index.</param>
-    /// <param name="identity">A value that changes nothing it is combined with; the result of an empty range.</param>
-    /// <param name="element">Gives the element for an index. It runs once for each.</param>
-    /// <param name="combine">An associative operator. It need not be commutative.</param>
-    [LambdaKernel(typeof(FoldKernels), nameof(FoldKernels.Reduce))]
     public T Reduce<T>(int fromInclusive, int toExclusive, T identity, Func<int, T> element, Func<T, T, T> combine)
         where T : unmanaged
     {
@@ -21,15 +14,10 @@ public abstract unsafe partial class GPGPU
         return Fold(FoldKernels.Reduce<T>, fromInclusive, toExclusive, identity, element, combine, passesOperator: true);
     }
 
-    /// <summary>The sum of the elements for a range of indices. Integers wrap.</summary>
-    [LambdaKernel(typeof(FoldKernels), nameof(FoldKernels.Sum))]
     public T Sum<T>(int fromInclusive, int toExclusive, Func<int, T> element)
         where T : unmanaged, INumberBase<T> =>
         Fold(FoldKernels.Sum<T>, fromInclusive, toExclusive, T.Zero, element, (a, b) => a + b);
 
-    /// <summary>The least of the elements for a range of indices, or NaN if one is.</summary>
-    /// <exception cref="ArgumentOutOfRangeException">The range is empty.</exception>
-    [LambdaKernel(typeof(FoldKernels), nameof(FoldKernels.Min))]
     public T Min<T>(int fromInclusive, int toExclusive, Func<int, T> element)
         where T : unmanaged, INumber<T>
     {
@@ -37,9 +25,6 @@ public abstract unsafe partial class GPGPU
         return Fold(FoldKernels.Min<T>, fromInclusive, toExclusive, T.CreateSaturating(double.PositiveInfinity), element, T.Min);
     }
 
-    /// <summary>The greatest of the elements for a range of indices, or NaN if one is.</summary>
-    /// <exception cref="ArgumentOutOfRangeException">The range is empty.</exception>
-    [LambdaKernel(typeof(FoldKernels), nameof(FoldKernels.Max))]
     public T Max<T>(int fromInclusive, int toExclusive, Func<int, T> element)
         where T : unmanaged, INumber<T>
     {
@@ -47,22 +32,17 @@ public abstract unsafe partial class GPGPU
         return Fold(FoldKernels.Max<T>, fromInclusive, toExclusive, T.CreateSaturating(double.NegativeInfinity), element, T.Max);
     }
 
-    /// <summary>Sets each element of the destination to the sum of the source up to that index.</summary>
-    /// <param name="source">The numbers, of up to 8 bytes each.</param>
-    /// <param name="destination">The source itself, or an array of its length that does not overlap it.</param>
-    /// <param name="inclusive">Whether a sum takes in the element at its own index. If not, the first sum is 0.</param>
-    [LambdaKernel(typeof(ScanKernels), nameof(ScanKernels.PrefixSum), nameof(ScanKernels.PrefixSumInRuns))]
-    public void PrefixSum<T>(DeviceArray<T> source, DeviceArray<T> destination, bool inclusive = true)
+    public void PrefixSum<T>(DeviceArray<T> source, DeviceArray<T> destination, bool inclusive)
         where T : unmanaged, INumber<T>
     {
         RequireScannable(source, destination);
-        RefuseRecording("A prefix sum");
+        device.RefuseRecording("A prefix sum");
         if (source.Length == 0)
         {
             return;
         }
         // Check mode runs the GPU's kernel, so that a machine with no GPU still tests it.
-        bool inRuns = IsEmulator && EmulatorMode != eEmulatorMode.Check;
+        bool inRuns = device.IsEmulator && device.EmulatorMode != eEmulatorMode.Check;
         using LoopCall call = inRuns ? BeginLoop(ScanKernels.PrefixSumInRuns<T>) : BeginLoop(ScanKernels.PrefixSum<T>);
         if (call.RunsAsCSharp)
         {
@@ -71,12 +51,12 @@ public abstract unsafe partial class GPGPU
         }
         if (inRuns)
         {
-            using DeviceArray<T> sums = CreateArray<T>(Math.Min(ScanKernels.Tiles(source.Length), 4 * Multiprocessors));
+            using DeviceArray<T> sums = device.CreateArray<T>(Math.Min(ScanKernels.Tiles(source.Length), 4 * device.Multiprocessors));
             call.Launch(new LaunchShape(sums.Length, 1), source, destination, inclusive, sums, false);
             call.Launch(new LaunchShape(sums.Length, 1), source, destination, inclusive, sums, true);
             return;
         }
-        using DeviceArray<ulong> states = CreateArray<ulong>(ScanKernels.StateWords<T>(source.Length));
+        using DeviceArray<ulong> states = device.CreateArray<ulong>(ScanKernels.StateWords<T>(source.Length));
         call.Launch(new LaunchShape(ScanKernels.Tiles(source.Length), ScanKernels.BlockSize), source, destination, inclusive, states);
     }
 
@@ -104,7 +84,7 @@ public abstract unsafe partial class GPGPU
     {
         ArgumentNullException.ThrowIfNull(source);
         ArgumentNullException.ThrowIfNull(destination);
-        long apart = Math.Abs(GetDevicePointer(source) - GetDevicePointer(destination));
+        long apart = Math.Abs(device.GetDeviceMemory(source).Pointer - device.GetDeviceMemory(destination).Pointer);
         string? problem =
             sizeof(T) > sizeof(ulong) ? $"A prefix sum takes numbers of up to 8 bytes, and so no {typeof(T)}."
             : source.Length != destination.Length ? $"The source has {source.Length} elements, but the destination has {destination.Length}."
@@ -121,7 +101,7 @@ public abstract unsafe partial class GPGPU
         where T : unmanaged
     {
         ArgumentNullException.ThrowIfNull(element);
-        RefuseRecording("A reduction");
+        device.RefuseRecording("A reduction");
         if (from >= to)
         {
             return identity;
@@ -133,16 +113,16 @@ public abstract unsafe partial class GPGPU
         }
 
         FoldPlan plan = FillsGpu(from, to)
-            ? FoldPlan.ForWarps(from, to, 16 * Multiprocessors)
-            : FoldPlan.ForThreads(FoldSource.ThreadRuns, from, to, 8 * Multiprocessors);
-        using var partials = new DeviceArray<T>(AllocateMemory(ElementType.Of<T>(), plan.Blocks));
+            ? FoldPlan.ForWarps(from, to, 16 * device.Multiprocessors)
+            : FoldPlan.ForThreads(FoldSource.ThreadRuns, from, to, 8 * device.Multiprocessors);
+        using var partials = new DeviceArray<T>(device.AllocateMemory(ElementType.Of<T>(), plan.Blocks));
         call.Launch(new LaunchShape(plan.Blocks, FoldKernels.BlockSize), plan, identity, partials);
         if (plan.Blocks > 1)
         {
             call.Launch(new LaunchShape(1, FoldKernels.BlockSize), plan.Finish(), identity, partials);
         }
         T result;
-        Download(partials.Memory, 0, &result, 1);
+        device.Download(partials.Memory, 0, &result, 1);
         call.Finish();
         return result;
     }

@@ -3,21 +3,16 @@ using System.Reflection;
 namespace Cudafy;
 
 // From the names in the manifest to the running program's types and members.
-public partial class CudafyModule
+internal sealed partial class NativeModule
 {
     internal const BindingFlags DeclaredStatics =
         BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
-
-    /// <summary>Assemblies that the module is known to be for. The others are found from them.</summary>
-    internal Assembly[] Context { get; set; } = [];
 
     /// <summary>The value of a static array field, or null if it has none.</summary>
     internal static Array? LiveArray(FieldInfo? field) =>
         field is { FieldType.IsArray: true, DeclaringType.ContainsGenericParameters: false } ? (Array?)field.GetValue(null) : null;
 
-    internal static bool HasParameters(MethodInfo method, ManifestFunction function) =>
-        method.GetParameters().Select(parameter => parameter.ParameterType.ToString())
-            .SequenceEqual(function.Parameters.Select(parameter => parameter.DeclaredType));
+    internal Assembly? ResolveAssembly(string name) => Assemblies.Find(name, Context) ?? LoadAssembly(name);
 
     internal Type? ResolveType(ManifestOrigin origin) =>
         origin.Type.Length == 0 ? null : Assemblies.FindType(ResolveAssembly(origin.Assembly) ?? SuccessorOf(origin.Assembly), origin.Type);
@@ -46,25 +41,23 @@ public partial class CudafyModule
             .Distinct(),
     ];
 
-    /// <summary>A module for one instance of a generic kernel, with this module's options.</summary>
-    internal (CudafyModule Module, ManifestFunction Kernel) Instantiate(MethodInfo kernel) =>
-        KernelModules.For(kernel, [], Manifest.Options);
+    private static bool HasParameters(MethodInfo method, ManifestFunction function) =>
+        method.GetParameters().Select(parameter => parameter.ParameterType.ToString())
+            .SequenceEqual(function.Parameters.Select(parameter => parameter.DeclaredType));
 
     private static bool IsGeneric(MethodInfo method) => method.ContainsGenericParameters;
 
     private MethodInfo[] Overloads(ManifestOrigin origin, string name) =>
         ResolveType(origin)?.GetMember(name, MemberTypes.Method, DeclaredStatics | BindingFlags.Instance) as MethodInfo[] ?? [];
 
-    private Assembly? ResolveAssembly(string name) => Assemblies.Find(name, Context) ?? LoadAssembly(name);
-
     // CUDAfy.NET recorded no MVID. The program that opens its file may be the old one, rebuilt under another name.
     private Assembly? SuccessorOf(string name) =>
-        Contents.FindAssembly(name) is { Mvid: "" } ? Context.FirstOrDefault() ?? Assembly.GetEntryAssembly() : null;
+        Manifest.FindAssembly(name) is { Mvid: "" } ? Context.FirstOrDefault() ?? Assembly.GetEntryAssembly() : null;
 
     // A program may open a module of an assembly that it does not refer to.
     private Assembly? LoadAssembly(string name)
     {
         string beside = FilePath is null ? "" : Path.Combine(Path.GetDirectoryName(FilePath)!, name);
-        return Assemblies.LoadFirst(beside + ".dll", beside + ".exe", Contents.FindAssembly(name)?.Path ?? "");
+        return Assemblies.LoadFirst(beside + ".dll", beside + ".exe", Manifest.FindAssembly(name)?.Path ?? "");
     }
 }

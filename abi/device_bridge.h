@@ -1,0 +1,13 @@
+// The functions on devices that only Cudafy.NET.dll calls. They may change with any release.
+#pragma once
+
+#include "cudafy/device.h"
+
+// As cudafy_device_choose, with .NET's value of CUDAFY_DEVICE.
+CUDAFY_API cudafy_status cudafy_bridge_choose_device(cudafy_device_kind requested, const char* setting,
+                                                     cudafy_device_kind* kind);
+// The EmulatorChoice that .NET's value of CUDAFY_EMULATOR names.
+CUDAFY_API cudafy_status cudafy_bridge_choose_emulator_mode(const char* setting, int32_t* choice);
+// A kernel by its index among the manifest's functions.
+CUDAFY_API cudafy_status cudafy_bridge_kernel_at(cudafy_device* device, cudafy_program program, uint32_t function,
+                                                 cudafy_kernel* kernel);

@@ -1,0 +1,115 @@
+using System.Runtime.InteropServices;
+using Cudafy.Interop;
+
+namespace Cudafy.Host;
+
+// Copies that are ordered after earlier work. Offsets and counts are in elements, flat and row-major.
+internal sealed unsafe partial class Device
+{
+    public void Upload(DevicePtrEx to, long offset, Array host, long hostOffset, long count) =>
+        Transfer(to, offset, host, hostOffset, count, toDevice: true);
+
+    /// <summary>Copies elements that are in the device's layout already.</summary>
+    public void Upload(DevicePtrEx to, long offset, void* host, long count)
+    {
+        RefuseRecording("A copy from a span or a variable");
+        Native.cudafy_copy_to_device(Handle, to.Id, offset, host, count, Blocking).Check();
+    }
+
+    public void Download(DevicePtrEx from, long offset, Array host, long hostOffset, long count) =>
+        Transfer(from, offset, host, hostOffset, count, toDevice: false);
+
+    public void Download(DevicePtrEx from, long offset, void* host, long count)
+    {
+        RefuseRecording("A copy to a span or a variable");
+        Native.cudafy_copy_from_device(Handle, from.Id, offset, host, count, Blocking).Check();
+    }
+
+    public DevicePtrEx AllocateCopy(ElementType element, Array host)
+    {
+        RefuseHandle(host);
+        DevicePtrEx memory = AllocateLike(element, host);
+        try
+        {
+            Upload(memory, 0, host, 0, host.LongLength);
+            return memory;
+        }
+        catch (CudafyHostException)
+        {
+            FreeMemoryOf(memory);
+            throw;
+        }
+    }
+
+    /// <summary><paramref name="to"/> may be another device's.</summary>
+    public void CopyBetween(DevicePtrEx from, long fromOffset, DevicePtrEx to, long toOffset, long count, int stream = Blocking) =>
+        Native.cudafy_copy_between(Handle, from.Id, fromOffset, to.Device.Handle, to.Id, toOffset, count, stream).Check();
+
+    public T ReadElement<T>(DevicePtrEx memory, int x, int y = 0, int z = 0)
+    {
+        RefuseRecording("Reading an element");
+        if ((uint)x >= (uint)memory.XSize || (uint)y >= (uint)memory.YSize || (uint)z >= (uint)memory.ZSize)
+        {
+            string index = string.Join(", ", new[] { x, y, z }[..memory.Dimensions]);
+            throw new CudafyHostException(
+                $"Out of range: element [{index}] was asked for, but the device array is {string.Join(" x ", memory.GetDimensions())}.");
+        }
+        var value = new T[1];
+        Download(memory, memory.GetOffset1D(x, y, z), value, 0, 1);
+        return value[0];
+    }
+
+    // Swapped arguments would otherwise copy nothing, and say nothing.
+    private void RefuseHandle(Array host)
+    {
+        if (host is { LongLength: 0 } && IsOnGPU(host))
+        {
+            throw new CudafyHostException("A host array was expected, but the argument is a device array.");
+        }
+    }
+
+    private void Transfer(DevicePtrEx memory, long offset, Array host, long hostOffset, long count, bool toDevice)
+    {
+        RefuseHandle(host);
+        ElementType.CheckRange(host, hostOffset, count);
+        if (memory.Element.IsMarshalled)
+        {
+            TransferMarshalled(memory, offset, host, hostOffset, count, toDevice);
+            return;
+        }
+        if (IsRecording)
+        {
+            Handle.Hold(_recordingKey, GCHandle.Alloc(host, GCHandleType.Pinned));
+        }
+        fixed (byte* start = &memory.Element.At(host, hostOffset))
+        {
+            Status status = toDevice
+                ? Native.cudafy_copy_to_device(Handle, memory.Id, offset, start, count, Blocking)
+                : Native.cudafy_copy_from_device(Handle, memory.Id, offset, start, count, Blocking);
+            status.Check();
+        }
+    }
+
+    private void TransferMarshalled(DevicePtrEx memory, long offset, Array host, long hostOffset, long count, bool toDevice)
+    {
+        RefuseRecording("A copy of structs with ByValArray fields");
+        byte* buffer = (byte*)NativeMemory.Alloc((nuint)count, (nuint)memory.Element.Size);
+        try
+        {
+            if (toDevice)
+            {
+                memory.Element.Write(host, hostOffset, count, buffer);
+                Upload(memory, offset, buffer, count);
+            }
+            else
+            {
+                Download(memory, offset, buffer, count);
+                memory.Element.Read(host, hostOffset, count, buffer);
+            }
+        }
+        finally
+        {
+            NativeMemory.Free(buffer);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+using System.Runtime.CompilerServices;
+using Cudafy.Interop;
+using Cudafy.Managed;
+
+namespace Cudafy.Host;
+
+// Launches. Arguments follow the kernel's parameters without its GThread; each is a value or a device array.
+internal sealed unsafe partial class Device
+{
+    // More arguments than this, or more bytes of values, take memory from the heap.
+    private const int StackArguments = 32;
+    private const int StackValueBytes = 512;
+
+    public void LaunchBoxed(LoadedKernel kernel, in LaunchShape shape, object?[] arguments)
+    {
+        if (_emulatorMode == eEmulatorMode.Managed && !IsRecording)
+        {
+            Submit(kernel, shape, arguments, checkOnly: true).Check();
+            if (new ManagedLaunch(kernel).TryRun(shape, arguments))
+            {
+                return;
+            }
+        }
+        Run(kernel, shape, arguments);
+    }
+
+    [SkipLocalsInit]
+    public void LaunchTyped(LoadedKernel kernel, in LaunchShape shape, ReadOnlySpan<TypedArgument> arguments)
+    {
+        Argument* packed = stackalloc Argument[StackArguments];
+        bool isPlain = _emulatorMode != eEmulatorMode.Managed;
+        for (int i = 0; isPlain && i < arguments.Length; i++)
+        {
+            ref readonly TypedArgument argument = ref arguments[i];
+            if (argument.Type is not null)
+            {
+                packed[i] = new Argument(argument.Type, argument.Value);
+            }
+            else if (TryGetDeviceMemory(argument.Reference!) is { } memory)
+            {
+                packed[i] = new Argument(memory);
+            }
+            else
+            {
+                isPlain = false;
+            }
+        }
+        if (isPlain)
+        {
+            Run(kernel, shape, new ReadOnlySpan<Argument>(packed, arguments.Length));
+        }
+        else
+        {
+            LaunchBoxed(kernel, shape, Array.ConvertAll(arguments.ToArray(), argument => argument.Box()));
+        }
+    }
+
+    /// <summary>Launches in native code, whatever the emulator's mode.</summary>
+    public void Run(LoadedKernel kernel, in LaunchShape shape, ReadOnlySpan<Argument> arguments) =>
+        Submit(kernel, shape, arguments, checkOnly: false).Check();
+
+    public void Run(LoadedKernel kernel, in LaunchShape shape, object?[] arguments) =>
+        Submit(kernel, shape, arguments, checkOnly: false).Check();
+
+    public bool Accepts(LoadedKernel kernel, object?[] arguments) =>
+        Submit(kernel, new(1, 1), arguments, checkOnly: true) == Status.Ok;
+
+    [SkipLocalsInit]
+    private Status Submit(LoadedKernel kernel, in LaunchShape shape, object?[] arguments, bool checkOnly)
+    {
+        Span<Argument> packed = arguments.Length <= StackArguments ? stackalloc Argument[StackArguments] : new Argument[arguments.Length];
+        byte* next = stackalloc byte[StackValueBytes];
+        int room = StackValueBytes;
+        List<byte[]>? pinned = null;
+        for (int i = 0; i < arguments.Length; i++)
+        {
+            object? argument = arguments[i];
+            if (argument is not (null or ValueType or System.Reflection.Pointer))
+            {
+                packed[i] = new Argument(TryGetDeviceMemory(argument) ?? throw NotOnDevice(kernel, i, argument));
+                continue;
+            }
+            ElementType type = TypeOf(argument);
+            if (type.Size > room)
+            {
+                room = type.Size + StackValueBytes;
+                (pinned ??= []).Add(GC.AllocateUninitializedArray<byte>(room, pinned: true));
+                next = (byte*)Unsafe.AsPointer(ref pinned[^1][0]);
+            }
+            type.Write(argument, next);
+            packed[i] = new Argument(type, next);
+            next += type.Size;
+            room -= type.Size;
+        }
+        Status status = Submit(kernel, shape, packed[..arguments.Length], checkOnly);
+        GC.KeepAlive(pinned);
+        return status;
+    }
+
+    private Status Submit(LoadedKernel kernel, LaunchShape shape, ReadOnlySpan<Argument> arguments, bool checkOnly)
+    {
+        fixed (Argument* first = arguments)
+        {
+            return checkOnly
+                ? Native.cudafy_launch_check(Handle, kernel.Id, &shape, first, arguments.Length)
+                : Native.cudafy_launch(Handle, kernel.Id, &shape, first, arguments.Length);
+        }
+    }
+
+    private static ElementType TypeOf(object? value) => value switch
+    {
+        int => ElementType.Of<int>(),
+        float => ElementType.Of<float>(),
+        null => ElementType.Null,
+        System.Reflection.Pointer => ElementType.Of<nint>(),
+        _ => ElementType.Of(value.GetType()),
+    };
+
+    private Exception NotOnDevice(LoadedKernel kernel, int index, object argument)
+    {
+        string which = $"Argument {index + 1}{kernel.QuoteParameter(index)} of kernel '{kernel.Function.Name}'";
+        return argument switch
+        {
+            GThread => new CudafyFatalException($"{which} is a GThread. Leave it out: the device supplies it."),
+            Array { LongLength: 0 } or IDeviceArray or DeviceObject => new CudafyHostException($"{which} {WhyNotOnGPU(argument)}."),
+            Array => new ArgumentException($"{which} {WhyNotOnGPU(argument)}."),
+            string => new ArgumentException($"{which} is a string. Pass the char[] that CopyToDevice makes of it."),
+            _ => new ArgumentException($"{which} is a {argument.GetType()} on the host. DeviceClassHelper copies objects to the device."),
+        };
+    }
+}

@@ -1,0 +1,77 @@
+using Cudafy.Interop;
+
+namespace Cudafy.Host;
+
+/// <summary>An open GPU or emulator: its memory, programs, launches, streams and graphs. Any thread may use it.</summary>
+internal sealed unsafe partial class Device : IDisposable
+{
+    /// <summary>The stream id of a call that is complete on return.</summary>
+    public const int Blocking = -1;
+
+    private eEmulatorMode _emulatorMode;
+
+    public Device(DeviceKind kind, int id)
+    {
+        nint device;
+        Native.cudafy_device_open_exactly(kind, id, &device).Check();
+        Handle = new DeviceHandle(device);
+        Kind = kind;
+        Id = id;
+        Programs = new ProgramSet(this);
+    }
+
+    /// <summary>Why the native emulator cannot run, or null.</summary>
+    public static string? EmulatorProblem => Native.cudafy_emulator_probe() == Status.Ok ? null : Native.LastError;
+
+    public DeviceHandle Handle { get; }
+
+    public DeviceKind Kind { get; }
+
+    public int Id { get; }
+
+    public ProgramSet Programs { get; }
+
+    public bool IsEmulator => Kind == DeviceKind.Emulator;
+
+    public bool IsDisposed { get; private set; }
+
+    public int Multiprocessors => field > 0 ? field : field = Math.Max(1, PropertiesOf(Kind, Id).Multiprocessors);
+
+    public eEmulatorMode EmulatorMode
+    {
+        get => _emulatorMode;
+        set
+        {
+            if (!Enum.IsDefined(value))
+            {
+                throw new ArgumentOutOfRangeException(nameof(value), value, "There is no such emulator mode.");
+            }
+            Native.cudafy_device_set_mode(Handle, value == eEmulatorMode.Check ? 1 : 0).Check();
+            // CUDAFY_DEVICE can put a GPU behind an EmulatedGPU, and C# cannot reach its memory.
+            _emulatorMode = IsEmulator ? value : eEmulatorMode.Fast;
+        }
+    }
+
+    public static NativeProperties PropertiesOf(DeviceKind kind, int id)
+    {
+        NativeProperties properties;
+        Native.cudafy_device_describe(kind, id, &properties).Check();
+        return properties;
+    }
+
+    public void RequireOpen()
+    {
+        if (IsDisposed)
+        {
+            throw new CudafyHostException("The device was disposed.");
+        }
+    }
+
+    public void Dispose()
+    {
+        IsDisposed = true;
+        Handle.CloseDevice();
+        ForgetArrays();
+        Programs.Forget();
+    }
+}

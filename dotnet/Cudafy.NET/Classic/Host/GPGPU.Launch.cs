@@ -5,6 +5,8 @@ namespace Cudafy.Host;
 // Launches. Arguments follow the kernel's parameters without its GThread; each is a value or a device array.
 public abstract partial class GPGPU
 {
+    private readonly KernelFinder _kernels;
+
     /// <summary>Launches a kernel by name. On a GPU this may return before the kernel has run.</summary>
     /// <exception cref="ArgumentException">An argument is a host array or another object that is not on the device.</exception>
     public void Launch(dim3 gridSize, dim3 blockSize, string methodName, params object?[] arguments) =>
@@ -20,15 +22,15 @@ public abstract partial class GPGPU
 
     /// <summary>Launches a kernel whose arguments are checked and converted at run time, as in a launch by name.</summary>
     public void Launch(dim3 gridSize, dim3 blockSize, Delegate kernel, params object?[] arguments) =>
-        LaunchBoxed(Core.Programs.Kernels.Find(kernel), new(gridSize, blockSize), arguments);
+        LaunchBoxed(_kernels.Find(kernel), new(gridSize, blockSize), arguments);
 
     /// <summary>Queues a kernel whose arguments are checked and converted at run time, as in a launch by name.</summary>
     public void LaunchAsync(dim3 gridSize, dim3 blockSize, int streamId, Delegate kernel, params object?[] arguments) =>
-        LaunchBoxed(Core.Programs.Kernels.Find(kernel), new(gridSize, blockSize, streamId), arguments);
+        LaunchBoxed(_kernels.Find(kernel), new(gridSize, blockSize, streamId), arguments);
 
     /// <summary>Launches a kernel with a stream or dynamic shared memory.</summary>
     public void Launch(LaunchOptions options, Delegate kernel, params object?[] arguments) =>
-        LaunchBoxed(Core.Programs.Kernels.Find(kernel), options.ToShape(), arguments);
+        LaunchBoxed(_kernels.Find(kernel), options.ToShape(), arguments);
 
     /// <summary>Launches the kernel that is called on the result, on one thread: <c>gpu.Launch().add(1, 2, sum)</c>.</summary>
     public dynamic Launch() => new DynamicLauncher(this, new(1, 1));
@@ -41,7 +43,7 @@ public abstract partial class GPGPU
     public dynamic Launch(LaunchOptions options) => new DynamicLauncher(this, options.ToShape());
 
     internal void LaunchByName(in LaunchShape shape, string name, object?[]? arguments) =>
-        LaunchBoxed(Core.Programs.Kernels.Find(name, arguments ?? [null]), shape, arguments);
+        LaunchBoxed(_kernels.Find(name, arguments ?? [null]), shape, arguments);
 
     // C# passes a lone null as the array itself.
     private void LaunchBoxed(LoadedKernel kernel, in LaunchShape shape, object?[]? arguments)
@@ -52,7 +54,7 @@ public abstract partial class GPGPU
 
     private void LaunchTyped(in LaunchShape shape, Delegate action, params ReadOnlySpan<TypedArgument> arguments)
     {
-        LoadedKernel kernel = Core.Programs.Kernels.Find(action);
+        LoadedKernel kernel = _kernels.Find(action);
         Core.LaunchTyped(kernel, shape, arguments);
         NoteLaunch(kernel);
     }

@@ -19,6 +19,7 @@ public abstract unsafe partial class GPGPU : IDisposable
     private protected GPGPU(eGPUType kind, int deviceId)
     {
         Core = new Device((DeviceKind)kind, deviceId);
+        _kernels = Core.Programs.Kernels;
         _loops = new LoopRunner(Core);
         if (Core.IsEmulator)
         {

@@ -1,6 +1,5 @@
 #include "emit/data_printer.h"
 
-#include "emit/function_printer.h"
 #include "emit/literals.h"
 #include "ir/builder.h"
 
@@ -12,11 +11,10 @@ namespace {
 
 using namespace ir;
 
-constexpr std::uint64_t max_constant_bytes = 64 << 10;
 constexpr std::size_t line_width = 110;
 
 std::string field_declaration(const Symbols& symbols, const Field& field) {
-    return declarator(symbols, field.type, symbols.name(&field), field.count) + ";";
+    return declarator(symbols, field.type, symbols.field_names.at(&field), field.count) + ";";
 }
 
 // Double underscores cannot be in any name of the user's.
@@ -74,8 +72,8 @@ std::string row_initializer(const Symbols& symbols, const Global& global) {
     std::string text = " = {";
     std::uint32_t start = 0;
     for (const std::uint32_t length : global.row_lengths) {
-        text += fmt::format("\n    {{({}*)&{}[{}], {}}},", symbols.name(global.type->element),
-                            *symbols.find_name(global.rows_of), start, length);
+        text += fmt::format("\n    {{({}*)&{}[{}], {}}},", symbols.name(global.type->element), global.rows_of->symbol,
+                            start, length);
         start += length;
     }
     return text + "\n}";
@@ -99,6 +97,12 @@ std::string initializer(const Global& global) {
 }
 
 } // namespace
+
+std::string declarator(const Symbols& symbols, const Type* type, const std::string& name, std::uint32_t count,
+                       std::uint32_t alignment) {
+    return fmt::format("{}{} {}{}", alignment != 0 ? fmt::format("__align__({}) ", alignment) : "", symbols.name(type),
+                       name, count != 0 ? fmt::format("[{}]", count) : "");
+}
 
 bool follows_padding(const Type& type, const Field& field) {
     const Field& before = type.fields[std::max(field.index, 1U) - 1];
@@ -139,18 +143,12 @@ void print_structs(const Symbols& symbols, Source& source) {
 }
 
 void print_globals(const Symbols& symbols, Source& source) {
-    std::uint64_t constant_bytes = 0;
     for (const Global* global : symbols.globals) {
-        const std::string& name = *symbols.find_name(global);
-        const std::uint64_t end = align_up(constant_bytes, global->type->alignment) +
-                                  std::uint64_t{global->type->size} * std::max(global->count, 1U);
-        // What constant memory has no room for goes to global memory, which the host writes in the same way.
-        const bool is_constant = global->storage == Storage::Constant && end <= max_constant_bytes;
-        constant_bytes = is_constant ? end : constant_bytes;
+        const std::string& name = global->symbol;
         std::string text = fmt::format("{} {}{}{};\n",
-                                       global->storage == Storage::Shared ? "__shared__"
-                                       : is_constant                      ? "__constant__"
-                                                                          : "__device__",
+                                       global->storage == Storage::Shared     ? "__shared__"
+                                       : global->storage == Storage::Constant ? "__constant__"
+                                                                              : "__device__",
                                        global->is_const ? "const " : "",
                                        declarator(symbols, global->type, name, global->count, global->alignment),
                                        global->rows_of ? row_initializer(symbols, *global) : initializer(*global));

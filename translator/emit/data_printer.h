@@ -2,13 +2,17 @@
 #pragma once
 
 #include "emit/source.h"
-#include "emit/symbols.h"
+#include "ir/symbols.h"
 
 namespace cudafy::emit {
 
 // Each with .NET's layout, and assertions of it for the CUDA compiler.
-void print_structs(const Symbols& symbols, Source& source);
-void print_globals(const Symbols& symbols, Source& source);
+void print_structs(const ir::Symbols& symbols, Source& source);
+void print_globals(const ir::Symbols& symbols, Source& source);
+
+// `T name[count]`, with an alignment if one is given.
+std::string declarator(const ir::Symbols& symbols, const ir::Type* type, const std::string& name, std::uint32_t count,
+                       std::uint32_t alignment = 0);
 
 // The struct that C must know in order to name the type, or else a number type.
 const ir::Type* named_by(const ir::Type* type);

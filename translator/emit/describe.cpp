@@ -53,19 +53,17 @@ void add_once(std::vector<std::uint32_t>& kernels, std::uint32_t kernel) {
 }
 
 // Gives each global's index among the manifest's variables.
-std::unordered_map<const Global*, std::size_t> add_variables(const Program& program, const Symbols& symbols,
-                                                             Manifest& manifest) {
+std::unordered_map<const Global*, std::size_t> add_variables(const Program& program, Manifest& manifest) {
     std::unordered_map<const Global*, std::size_t> indices;
     const auto add = [&](const Global* global) {
         if (global->info && indices.emplace(global, manifest.variables.size()).second) {
             VariableInfo& variable = manifest.variables.emplace_back(*global->info);
-            const std::string* symbol = symbols.find_name(global);
-            variable.symbol = symbol ? *symbol : "";
-            variable.needs_live_value &= symbol != nullptr;
+            variable.symbol = global->symbol;
+            variable.needs_live_value &= !global->symbol.empty();
         }
     };
     std::ranges::for_each(program.marked_globals, add);
-    std::ranges::for_each(symbols.globals, add);
+    std::ranges::for_each(program.symbols.globals, add);
     for (VariableInfo& variable : manifest.variables) {
         variable.name = variable.is_marked ? variable.name : variable.origin.type + "." + variable.name;
     }
@@ -74,38 +72,72 @@ std::unordered_map<const Global*, std::size_t> add_variables(const Program& prog
     return indices;
 }
 
+void describe_arrays(const Function& kernel, FunctionInfo& info) {
+    std::size_t next = 0;
+    for (Parameter& parameter : info.parameters) {
+        if (parameter.passing == Passing::Array && !kernel.parameters[next]->type->element->has_pointers) {
+            parameter.read = kernel.accesses->read.contains(place::target_of(next));
+            parameter.written = kernel.accesses->written.contains(place::target_of(next));
+        }
+        next += parameter.passing == Passing::Array ? 1 + parameter.rank : parameter.passing != Passing::Thread;
+    }
+}
+
+// Adds the kernel to the lists of the fault sites and variables that it reaches, in any of its forms.
+void describe_reach(const Symbols& symbols, Function* kernel,
+                    const std::unordered_map<const Global*, std::size_t>& variables, Manifest& manifest) {
+    const auto index = static_cast<std::uint32_t>(manifest.functions.size() - 1);
+    const auto add_site = [&](const Site* site) {
+        for (std::size_t i = 0; site && i < (site->next_exception.empty() ? 1 : 2); ++i) {
+            add_once(manifest.fault_sites[symbols.site_numbers.at(site) + i].kernels, index);
+        }
+    };
+    std::vector<Function*> forms = kernel->variants;
+    forms.push_back(kernel);
+    for (const Function* function : reachable_from(forms)) {
+        manifest.functions.back().recurses |= function->is_recursive;
+        for (const Block* block : function->blocks) {
+            add_site(block->exit.site);
+        }
+        for_each_node(*function, [&](const Expr& node) {
+            add_site(node.site);
+            if (node.op == Op::GlobalAddress && node.global->info) {
+                add_once(manifest.variables[variables.at(node.global)].kernels, index);
+            }
+        });
+    }
+}
+
 } // namespace
 
-Manifest describe_program(const Program& program, const Symbols& symbols, std::vector<FaultSite> sites,
-                          const SitesByFunction& sites_by_function) {
+Manifest describe_program(const Program& program, const Source& source) {
+    const Symbols& symbols = program.symbols;
     Manifest manifest = program.manifest;
-    manifest.fault_sites = std::move(sites);
     manifest.includes = symbols.struct_includes;
     manifest.includes.insert(manifest.includes.end(), symbols.function_includes.begin(),
                              symbols.function_includes.end());
-    const auto variables = add_variables(program, symbols, manifest);
+    const auto variables = add_variables(program, manifest);
     for (const Type* type : symbols.structs) {
         if (type->layout) {
             manifest.types.emplace_back(*type->layout).symbol = symbols.name(type);
         }
     }
+    // Foreign code may need anything.
+    const auto code_of = [&](const Function* kernel) {
+        return symbols.has_foreign_code || !manifest.includes.empty() ? std::vector<TextRange>()
+                                                                      : source.ranges_for(kernel);
+    };
     for (Function* root : program.roots) {
-        const auto index = static_cast<std::uint32_t>(manifest.functions.size());
         FunctionInfo& info = manifest.functions.emplace_back(root->info.value_or(FunctionInfo{}));
-        info.symbol = symbols.name(root);
-        if (!root->restricted.empty()) {
-            info.variants.push_back({.symbol = symbols.restricted_name(root), .facts = {.no_overlap = true}});
-        }
-        for (const Function* function : root->is_kernel ? reachable_from(root) : std::vector<Function*>()) {
-            info.recurses |= function->is_recursive;
-            for (const std::uint32_t site : sites_by_function.at(function)) {
-                add_once(manifest.fault_sites[site].kernels, index);
+        info.symbol = root->symbol;
+        info.needs_cuda_source = root->accesses->has_foreign_code;
+        if (root->is_kernel) {
+            info.source = code_of(root);
+            for (const Function* variant : root->variants) {
+                info.variants.push_back({variant->symbol, variant->facts, variant->merged_blocks, code_of(variant)});
             }
-            for_each_node(*function, [&](const Expr& node) {
-                if (node.op == Op::GlobalAddress && node.global->info) {
-                    add_once(manifest.variables[variables.at(node.global)].kernels, index);
-                }
-            });
+            describe_arrays(*root, info);
+            describe_reach(symbols, root, variables, manifest);
         }
     }
     name_functions(manifest.functions);

@@ -4,6 +4,7 @@
 #include "emit/describe.h"
 #include "emit/expression_printer.h"
 #include "emit/function_printer.h"
+#include "emit/literals.h"
 #include "emit/prelude.h"
 #include "support/error.h"
 
@@ -24,14 +25,12 @@ std::string print_includes(const std::vector<std::string>& files) {
     return text.empty() ? text : text + "\n";
 }
 
-std::string print_constants(const ir::Program& program, Symbols& symbols, SiteTable& sites) {
-    const LocalNames no_locals;
-    ExpressionPrinter printer(symbols, sites, no_locals);
+std::string print_constants(const ir::Program& program, ExpressionPrinter& printer) {
+    const ir::Symbols& symbols = program.symbols;
     std::string text;
     for (const ir::Define& define : program.defines) {
         const std::string value = printer.value(*define.value);
-        text += fmt::format("#define {} {}\n", legal_identifier(define.name, Scope::Local),
-                            value.starts_with('-') ? "(" + value + ")" : value);
+        text += fmt::format("#define {} {}\n", define.name, value.starts_with('-') ? "(" + value + ")" : value);
     }
     for (const ir::MarkedEnum& marked : symbols.enums) {
         text += fmt::format("enum {} : {} {{\n", marked.name, symbols.name(marked.type));
@@ -43,75 +42,64 @@ std::string print_constants(const ir::Program& program, Symbols& symbols, SiteTa
     return text.empty() ? text : text + "\n";
 }
 
+void require_what_it_names(const ir::Function* function, Source& source) {
+    std::unordered_set<Source::Owner> needed{named_by(function->result)};
+    for (const ir::Variable* variable : function->variables) {
+        needed.insert(named_by(variable->type));
+    }
+    for_each_node(*function, [&](const ir::Expr& node) {
+        needed.insert(named_by(node.type));
+        if (node.op == ir::Op::Call) {
+            needed.insert(node.function);
+        } else if (node.op == ir::Op::GlobalAddress) {
+            needed.insert(node.global);
+        }
+    });
+    for (const Source::Owner part : needed) {
+        source.require(function, part);
+    }
+}
+
 } // namespace
 
 Output emit_program(const ir::Program& program) {
-    Symbols symbols(program);
-    SiteTable sites;
-    SitesByFunction sites_by_function;
+    const ir::Symbols& symbols = program.symbols;
     Source source;
     Prelude prelude(source);
-    const std::string defines = print_constants(program, symbols, sites);
-    std::vector<PrintedFunction> printed;
+    const auto paste_headers = [&](Source::Owner user, const std::set<std::string_view>& headers) {
+        for (const std::string_view header : headers) {
+            if (!header.empty() && !ir::is_users_header(header)) {
+                prelude.paste_for(user, header);
+            }
+        }
+    };
     for (const ir::Type* type : symbols.structs) {
-        if (!type->header.empty() && !type->header.starts_with('"')) {
-            prelude.paste_for(type, type->header);
-        }
+        paste_headers(type, {type->header});
     }
-    for (const std::string& header : symbols.headers) {
-        prelude.paste_for(nullptr, header);
-    }
+    ExpressionPrinter constant_printer(symbols, nullptr);
+    const std::string constants = print_constants(program, constant_printer);
+    paste_headers(nullptr, constant_printer.headers);
+    std::vector<PrintedFunction> printed;
     for (const ir::Function* function : program.functions) {
-        symbols.headers.clear();
-        printed.push_back(print_function(*function, symbols, sites));
-        sites_by_function[function] = std::exchange(sites.recent, {});
-        for (const Source::Owner owner : {Source::Owner(function), Source::Owner(&function->restricted)}) {
-            for (const std::string& header : symbols.headers) {
-                prelude.paste_for(owner, header);
-            }
-            source.require(owner, named_by(function->result));
-            for (const ir::Variable* variable : function->variables) {
-                source.require(owner, named_by(variable->type));
-            }
-            for_each_node(*function, [&](const ir::Expr& node) {
-                source.require(owner, named_by(node.type));
-                if (node.op == ir::Op::Call) {
-                    source.require(owner, node.function);
-                } else if (node.op == ir::Op::GlobalAddress) {
-                    source.require(owner, node.global);
-                } else if (node.op == ir::Op::Leaf && !node.leaf->header.empty() && !node.leaf->is_foreign) {
-                    prelude.paste_for(owner, node.leaf->header);
-                }
-            });
-        }
+        paste_headers(function, printed.emplace_back(print_function(*function, symbols)).headers);
+        require_what_it_names(function, source);
     }
-    source.append(nullptr, defines + print_includes(symbols.struct_includes));
+
+    source.append(nullptr, constants + print_includes(symbols.struct_includes));
     print_structs(symbols, source);
     print_globals(symbols, source);
     for (std::size_t i = 0; i < printed.size(); ++i) {
         // Callees come first, so few functions need a prototype.
         const ir::Function* function = program.functions[i];
         if (function->is_recursive || (symbols.has_foreign_code && function->info && !function->is_kernel)) {
-            source.append(function, printed[i].prototype);
+            source.append(function, printed[i].prototype + "\n");
         }
     }
     source.append(nullptr, print_includes(symbols.function_includes));
     for (std::size_t i = 0; i < printed.size(); ++i) {
         source.append(program.functions[i], printed[i].definition + "\n");
-        if (!printed[i].restricted_definition.empty()) {
-            source.append(&program.functions[i]->restricted, printed[i].restricted_definition + "\n");
-        }
     }
-    Manifest manifest = describe_program(program, symbols, std::move(sites.sites), sites_by_function);
-    for (std::size_t i = 0; i < program.roots.size() && !symbols.has_foreign_code && manifest.includes.empty(); ++i) {
-        FunctionInfo& info = manifest.functions[program.manifest.functions.size() + i];
-        if (info.is_kernel) {
-            info.source = source.ranges_for(program.roots[i]);
-        }
-        for (VariantInfo& variant : info.variants) {
-            variant.source = source.ranges_for(&program.roots[i]->restricted);
-        }
-    }
+    Manifest manifest = describe_program(program, source);
     return {source.take_text(), std::move(manifest)};
 }
 

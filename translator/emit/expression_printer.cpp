@@ -2,6 +2,7 @@
 
 #include "emit/data_printer.h"
 #include "emit/literals.h"
+#include "ir/print.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -34,28 +35,6 @@ bool names_place(const Expr& address) {
 bool wraps(const Expr& expr) {
     return expr.type->is_integer() && !expr.cannot_wrap &&
            (expr.op == Op::Add || expr.op == Op::Subtract || expr.op == Op::Multiply);
-}
-
-bool chooses_constants(const Expr& expr) {
-    return (expr.op == Op::Convert && expr.operands[0]->type->is_bool()) ||
-           (expr.op == Op::Select && expr.operands[1]->is_constant() && expr.operands[2]->is_constant()) ||
-           std::ranges::any_of(expr.operands, [](const Expr* operand) { return chooses_constants(*operand); });
-}
-
-std::string array_name(const Expr& data) {
-    switch (data.op) {
-    case Op::Get:
-    case Op::AddressOf: return data.variable->name;
-    case Op::GlobalAddress: return data.global->name;
-    case Op::FieldAddress:
-    case Op::Member:
-        return data.operands[0]->type->is_array() || data.field->name.starts_with('_') ? array_name(*data.operands[0])
-                                                                                       : data.field->name;
-    case Op::Load:
-    case Op::Offset:
-    case Op::BitCast: return array_name(*data.operands[0]);
-    default: return {};
-    }
 }
 
 } // namespace
@@ -119,7 +98,7 @@ ExpressionPrinter::Code ExpressionPrinter::print_constant(const Expr& expr) {
         return {"nullptr", 0, void_type()};
     }
     if (type->is_float() && !std::isfinite(expr.real())) {
-        symbols_.headers.insert("core");
+        headers.insert("core");
         Expr bits = expr;
         bits.type = unsigned_form(type);
         return {fmt::format("cudafy::bit_cast<{}>({})", type->name, number_literal(bits)), postfix, type};
@@ -135,18 +114,12 @@ ExpressionPrinter::Code ExpressionPrinter::print_conversion(const Expr& expr) {
     Code code = print(source);
     if (expr.op == Op::BitCast &&
         (from->is_float() || from->is_struct() || expr.type->is_float() || expr.type->is_struct())) {
-        symbols_.headers.insert("core");
+        headers.insert("core");
         return {fmt::format("cudafy::bit_cast<{}>({})", symbols_.name(expr.type), cast(code, from).text), postfix,
                 expr.type};
     }
     if (!expr.type->is_integer() || !from->is_integral()) {
         return cast(cast(std::move(code), from), expr.type);
-    }
-    if (expr.type->size == 2 && source.op != Op::Load &&
-        (expr.type->is_signed() ? !expr.type->holds(*from) : from->size > 2)) {
-        symbols_.headers.insert("assembler");
-        return {fmt::format("cudafy::to_{}short({})", expr.type->is_signed() ? "" : "u", code.text), postfix,
-                expr.type};
     }
     if (expr.type->size > from->size && !from->holds(*code.type)) {
         code = cast(std::move(code), from);
@@ -157,15 +130,6 @@ ExpressionPrinter::Code ExpressionPrinter::print_conversion(const Expr& expr) {
 
 ExpressionPrinter::Code ExpressionPrinter::print_unary(const Expr& expr) {
     const Expr& operand = *expr.operands[0];
-    if (expr.op == Op::Negate && expr.type->kind == TypeKind::Float32 && chooses_constants(operand)) {
-        symbols_.headers.insert("assembler");
-        return {"cudafy::negate(" + value(operand) + ")", postfix, expr.type};
-    }
-    if (expr.op == Op::Complement && expr.type->size == 4 && operand.op == Op::Convert &&
-        operand.operands[0]->type->size < 4) {
-        symbols_.headers.insert("assembler");
-        return {"~cudafy::wide(" + exact(operand) + ")", prefix, int_type()};
-    }
     const Code code = expr.op == Op::Not ? print(operand)
                       : expr.op == Op::Negate && expr.type->is_integer()
                           ? cast(print(operand), unsigned_form(expr.type))
@@ -204,9 +168,29 @@ ExpressionPrinter::Code ExpressionPrinter::print_binary(const Expr& expr) {
             info.precedence, type};
 }
 
-ExpressionPrinter::Code ExpressionPrinter::print_leaf(const Expr& expr) {
-    const Leaf& leaf = *expr.leaf;
-    const std::string_view code = leaf.code;
+ExpressionPrinter::Code ExpressionPrinter::print_intrinsic(const Expr& expr) {
+    const IntrinsicInfo& info = intrinsic_info(expr.intrinsic);
+    std::string text = c_function(expr);
+    if (text.empty()) {
+        fail(ErrorKind::Internal, "The intrinsic {} reached the printer.", info.name);
+    }
+    if (info.action == Action::Locate) {
+        return {text, postfix, unsigned_form(expr.type)};
+    }
+    headers.insert(info.header);
+    if (text.ends_with("<>")) {
+        text.insert(text.size() - 1, symbols_.name(expr.type));
+    } else if (expr.ordering != info.ordering || expr.scope != info.scope) {
+        text += fmt::format("<cudafy::Scope::{}, {}>", to_string(expr.scope), expr.ordering == Ordering::Fenced);
+    }
+    text += "(" + arguments(expr.operands, true);
+    text += expr.site ? fmt::format(", {})", symbols_.site_numbers.at(expr.site)) : ")";
+    return {info.action == Action::Format ? text + ".bytes" : text, postfix, expr.type};
+}
+
+ExpressionPrinter::Code ExpressionPrinter::print_foreign(const Expr& expr) {
+    headers.insert(expr.foreign->headers.begin(), expr.foreign->headers.end());
+    const std::string_view code = expr.foreign->code;
     std::string text;
     for (std::size_t at = 0; at < code.size(); ++at) {
         if (code[at] != '{' || code[at + 1] == '{') {
@@ -217,10 +201,8 @@ ExpressionPrinter::Code ExpressionPrinter::print_leaf(const Expr& expr) {
         const std::size_t close = code.find('}', at);
         const std::string key(code.substr(at + 1, close - at - 1));
         at = close;
-        if (key == "site") {
-            text += std::to_string(sites_.number(*expr.site));
-        } else if (key[0] == 'T') {
-            text += symbols_.name(leaf.types.at(std::stoul(key.substr(1))));
+        if (key == "T") {
+            text += symbols_.name(expr.foreign->type);
         } else if (key[0] == '*') {
             text += within(place(*expr.operands[std::stoul(key.substr(1))]), postfix);
         } else {
@@ -230,7 +212,7 @@ ExpressionPrinter::Code ExpressionPrinter::print_leaf(const Expr& expr) {
             text += within(cast(print(operand), operand.type), is_argument ? conditional : postfix);
         }
     }
-    return {std::move(text), postfix, leaf.is_thread_index ? unsigned_form(expr.type) : expr.type};
+    return {std::move(text), postfix, expr.type};
 }
 
 std::string ExpressionPrinter::subscript(const Expr& element) {
@@ -250,27 +232,28 @@ std::string ExpressionPrinter::subscript(const Expr& element) {
         }
         return std::to_string(index);
     }
-    symbols_.headers.insert("indexing");
+    headers.insert("indexing");
     const std::string indices = arguments(rest.first(rank), true);
     const std::string lengths = arguments(rest.last(rank), false);
     return fmt::format("cudafy::at{}({}, {}, {})", rank == 1 ? "" : std::to_string(rank), indices, lengths,
-                       sites_.number(*element.site, array_name(*element.operands[0])));
+                       symbols_.site_numbers.at(element.site));
 }
 
 // A variable or a field; for a C array, the whole array.
 ExpressionPrinter::Code ExpressionPrinter::named_place(const Expr& address) {
     if (address.op == Op::AddressOf) {
-        return {locals_.at(address.variable)};
+        return {address.variable->name};
     }
     if (address.op == Op::GlobalAddress) {
-        const std::string* name = symbols_.find_name(address.global);
-        return {name ? *name : locals_.at(address.global)};
+        const auto& shared = function_->shared_arrays;
+        const auto own = std::ranges::find(shared, address.global, &std::pair<const Global*, std::string>::first);
+        return {own != shared.end() ? own->second : address.global->symbol};
     }
     const Expr& object = *address.operands[0];
     const bool is_place = names_place(object) || object.op == Op::Element || object.op == Op::Offset;
     const std::string before =
         is_place ? within(place(object), postfix) + "." : within(cast(print(object), object.type), postfix) + "->";
-    return {before + symbols_.name(address.field), postfix};
+    return {before + symbols_.field_names.at(address.field), postfix};
 }
 
 ExpressionPrinter::Code ExpressionPrinter::place(const Expr& address) {
@@ -302,8 +285,9 @@ ExpressionPrinter::Code ExpressionPrinter::print(const Expr& expr) {
     switch (expr.op) {
     case Op::Constant: return print_constant(expr);
     case Op::Text: return cast({text_literal(*expr.text)}, expr.type);
-    case Op::FunctionId: return {std::to_string(symbols_.id(expr.function)), 0, expr.type};
-    case Op::Get: return {locals_.at(expr.variable), 0, expr.type};
+    case Op::Bytes: return {quoted(*expr.bytes), 0, expr.type};
+    case Op::FunctionId: return {std::to_string(symbols_.function_ids.at(expr.function)), 0, expr.type};
+    case Op::Get: return {expr.variable->name, 0, expr.type};
     case Op::Load: return place(*operands[0]);
     case Op::AddressOf:
     case Op::GlobalAddress:
@@ -317,7 +301,7 @@ ExpressionPrinter::Code ExpressionPrinter::print(const Expr& expr) {
             prefix, expr.type};
     }
     case Op::Member:
-        return {within(print(*operands[0]), postfix) + "." + symbols_.name(expr.field), postfix, expr.type};
+        return {within(print(*operands[0]), postfix) + "." + symbols_.field_names.at(expr.field), postfix, expr.type};
     case Op::MakeStruct: {
         std::string values;
         for (const Field& field : expr.type->fields) {
@@ -333,8 +317,9 @@ ExpressionPrinter::Code ExpressionPrinter::print(const Expr& expr) {
         const std::string then = within(cast(print(*operands[1]), expr.type), conditional - 1);
         return {test + " ? " + then + " : " + exact(*operands[2]), conditional, expr.type};
     }
-    case Op::Call: return {symbols_.name(expr.function) + "(" + arguments(operands, false) + ")", postfix, expr.type};
-    case Op::Leaf: return print_leaf(expr);
+    case Op::Call: return {expr.function->symbol + "(" + arguments(operands, false) + ")", postfix, expr.type};
+    case Op::Intrinsic: return print_intrinsic(expr);
+    case Op::Foreign: return print_foreign(expr);
     case Op::Negate:
     case Op::Complement:
     case Op::Not: return print_unary(expr);
@@ -360,16 +345,16 @@ std::string ExpressionPrinter::update(const std::string& target, const Expr& val
 std::string ExpressionPrinter::statement(const Statement& statement) {
     const Expr& expr = *statement.value;
     if (statement.kind == StatementKind::Evaluate) {
-        const bool is_call = expr.op == Op::Call || expr.op == Op::Leaf;
+        const bool is_call = expr.op == Op::Call || expr.op == Op::Intrinsic || expr.op == Op::Foreign;
         return is_call ? value(expr) : "(void)" + within(print(expr), prefix);
     }
     if (statement.kind == StatementKind::Store) {
         const std::string target = place(*statement.address).text;
         return is_compound(expr) ? update(target, expr) : target + " = " + value(expr);
     }
-    const std::string& name = locals_.at(statement.variable);
+    const std::string& name = statement.variable->name;
     if (statement.variable->count != 0) {
-        symbols_.headers.insert("core");
+        headers.insert("core");
         return "cudafy::clear(" + name + ")";
     }
     return has_compound_form(expr) && expr.operands[0]->is_get(statement.variable) ? update(name, expr)
@@ -377,8 +362,8 @@ std::string ExpressionPrinter::statement(const Statement& statement) {
 }
 
 std::string ExpressionPrinter::fault(const Site& site) {
-    symbols_.headers.insert("faults");
-    return fmt::format("cudafy::fault({})", sites_.number(site));
+    headers.insert("faults");
+    return fmt::format("cudafy::fault({})", symbols_.site_numbers.at(&site));
 }
 
 } // namespace cudafy::emit

@@ -1,18 +1,18 @@
 // Expressions as C. Signed arithmetic that may overflow is done in unsigned, where C defines it to wrap.
 #pragma once
 
-#include "emit/site_table.h"
-#include "emit/symbols.h"
+#include "ir/program.h"
 
 namespace cudafy::emit {
 
-// The C names of one function's variables and shared arrays.
-using LocalNames = std::unordered_map<const void*, std::string>;
-
 class ExpressionPrinter {
 public:
-    ExpressionPrinter(Symbols& symbols, SiteTable& sites, const LocalNames& locals)
-        : symbols_(symbols), sites_(sites), locals_(locals) {}
+    // `function` holds the expressions, unless they are constants.
+    ExpressionPrinter(const ir::Symbols& symbols, const ir::Function* function)
+        : symbols_(symbols), function_(function) {}
+
+    // The prelude files that the text so far needs.
+    std::set<std::string_view> headers;
 
     // For a place where C converts by itself, such as an initialiser.
     std::string value(const ir::Expr& expr) { return print(expr).text; }
@@ -42,16 +42,16 @@ private:
     Code print_conversion(const ir::Expr& expr);
     Code print_unary(const ir::Expr& expr);
     Code print_binary(const ir::Expr& expr);
-    Code print_leaf(const ir::Expr& expr);
+    Code print_intrinsic(const ir::Expr& expr);
+    Code print_foreign(const ir::Expr& expr);
     Code print_address(const ir::Expr& address);
     Code place(const ir::Expr& address);
     Code named_place(const ir::Expr& address);
     std::string subscript(const ir::Expr& element);
     std::string update(const std::string& target, const ir::Expr& value);
 
-    Symbols& symbols_;
-    SiteTable& sites_;
-    const LocalNames& locals_;
+    const ir::Symbols& symbols_;
+    const ir::Function* function_;
 };
 
 } // namespace cudafy::emit

@@ -46,4 +46,18 @@ std::string text_literal(std::u16string_view text) {
     return literal + "\"";
 }
 
+std::string quoted(std::string_view bytes) {
+    std::string text = "\"";
+    for (const char c : bytes) {
+        if (c == '"' || c == '\\' || c == '?') {
+            text += {'\\', c};
+        } else if (c == '\n') {
+            text += "\\n";
+        } else {
+            text += c >= ' ' && c <= '~' ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+        }
+    }
+    return text + "\"";
+}
+
 } // namespace cudafy::emit

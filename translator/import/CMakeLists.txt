@@ -1,1 +1,1 @@
-cudafy_library(import USES cudafy_clr)
+cudafy_library(import USES cudafy_analysis cudafy_clr)

@@ -4,6 +4,7 @@ namespace cudafy::import {
 namespace {
 
 using ir::Expr;
+using ir::Intrinsic;
 using ir::Op;
 using ir::Type;
 
@@ -58,15 +59,13 @@ Value import_division(Writer& writer, Op op, Expr* left, Expr* right) {
     const Type* type = left->type;
     if (type->is_float()) {
         return writer.hold(op == Op::Divide ? writer.build.binary(op, left, right)
-                                            : writer.helper({type->size == 4 ? "fmodf({0}, {1})" : "fmod({0}, {1})"},
-                                                            type, {left, right}));
+                                            : writer.intrinsic(Intrinsic::Fmod, type, {left, right}));
     }
     ir::Site site = writer.site("System.DivideByZeroException");
     site.only_with_checks = true;
     site.next_exception = type->is_signed() ? overflow : "";
-    const char* code = op == Op::Divide ? "cudafy::divide({0}, {1}, {site})" : "cudafy::modulo({0}, {1}, {site})";
-    return writer.hold(
-        writer.helper({.code = code, .header = "division", .plain_form = op}, type, {left, right}, site));
+    const Intrinsic checked = op == Op::Divide ? Intrinsic::CheckedDivide : Intrinsic::CheckedRemainder;
+    return writer.hold(writer.intrinsic(checked, type, {left, right}, site));
 }
 
 // The identity of a reference, or null if only its being there is known.
@@ -132,11 +131,11 @@ Value import_checked(Writer& writer, Op op, Sign sign, const Value& left, const 
     if (type->is_float() || type_of(left)->is_pointer() || type_of(right)->is_pointer()) {
         return import_binary(writer, op, Sign::Either, left, right);
     }
-    const char* code = op == Op::Add        ? "cudafy::checked_add({0}, {1}, {site})"
-                       : op == Op::Subtract ? "cudafy::checked_subtract({0}, {1}, {site})"
-                                            : "cudafy::checked_multiply({0}, {1}, {site})";
-    return writer.hold(writer.helper({.code = code, .header = "checked", .plain_form = op}, type,
-                                     {writer.read_as(left, type), writer.read_as(right, type)}, writer.site(overflow)));
+    const Intrinsic checked = op == Op::Add        ? Intrinsic::CheckedAdd
+                              : op == Op::Subtract ? Intrinsic::CheckedSubtract
+                                                   : Intrinsic::CheckedMultiply;
+    return writer.hold(writer.intrinsic(checked, type, {writer.read_as(left, type), writer.read_as(right, type)},
+                                        writer.site(overflow)));
 }
 
 Value import_unary(Writer& writer, Op op, const Value& value) {
@@ -214,10 +213,9 @@ Value import_conversion(Writer& writer, const Type* to, Sign sign, const Value& 
         return writer.hold(writer.build.convert(to, writer.read(value)));
     }
     const Type* wide = to->size < 4 ? ir::int_type() : to;
-    const std::string name =
-        fmt::format("cudafy::to_{}{}({{0}})", wide->is_signed() ? "" : "u", wide->size == 4 ? "int" : "long");
-    return writer.hold(
-        writer.build.convert(to, writer.helper({.code = name, .header = "convert"}, wide, {writer.read(value)})));
+    const Intrinsic saturating = wide->size == 4 ? (wide->is_signed() ? Intrinsic::ToInt : Intrinsic::ToUInt)
+                                                 : (wide->is_signed() ? Intrinsic::ToLong : Intrinsic::ToULong);
+    return writer.hold(writer.build.convert(to, writer.intrinsic(saturating, wide, {writer.read(value)})));
 }
 
 Value import_checked_conversion(Writer& writer, const Type* to, Sign sign, const Value& value) {
@@ -228,11 +226,7 @@ Value import_checked_conversion(Writer& writer, const Type* to, Sign sign, const
     if (to->holds(*narrowest)) {
         return writer.hold(writer.build.convert(to, source));
     }
-    return writer.hold(writer.helper({.code = "cudafy::checked_cast<{T0}>({0}, {site})",
-                                      .header = "checked",
-                                      .types = {to},
-                                      .plain_form = Op::Convert},
-                                     to, {source}, writer.site(overflow)));
+    return writer.hold(writer.intrinsic(Intrinsic::CheckedConvert, to, {source}, writer.site(overflow)));
 }
 
 } // namespace cudafy::import

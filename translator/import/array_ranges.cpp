@@ -23,22 +23,20 @@ Value import_array_range(Writer& writer, const Method& method, const Values& arg
         ir::Site site = writer.site(has_two ? "System.ArgumentException" : "System.IndexOutOfRangeException");
         site.only_with_checks = true;
         return writer.hold(
-            writer.helper({"cudafy::range({0}, {1}, {2}, {3}, {site})", ir::effect::none, "ranges"},
-                          writer.context.program.types.pointer_to(element),
-                          {build.member(writer.read(arguments[array]), 0), total_length(writer, arguments[array]),
-                           start ? number(*start) : build.zero(ir::long_type()), writer.read(count)},
-                          site));
+            writer.intrinsic(ir::Intrinsic::CheckedRange, writer.context.program.types.pointer_to(element),
+                             {build.member(writer.read(arguments[array]), 0), total_length(writer, arguments[array]),
+                              start ? number(*start) : build.zero(ir::long_type()), writer.read(count)},
+                             site));
     };
     const bool has_start = arguments.size() == (has_two ? 5 : 3);
     const Value first = range(0, has_start ? std::optional<std::size_t>(1) : std::nullopt);
     if (!has_two) {
-        return writer.hold(writer.helper({"cudafy::clear_range({0}, {1})", ir::effect::writes, "ranges"},
-                                         ir::void_type(), {writer.read(first), writer.read(count)}));
+        return writer.hold(
+            writer.intrinsic(ir::Intrinsic::ClearRange, ir::void_type(), {writer.read(first), writer.read(count)}));
     }
     const Value second = range(other, has_start || method.name == "CopyTo" ? std::optional(other + 1) : std::nullopt);
-    return writer.hold(
-        writer.helper({"cudafy::move_range({0}, {1}, {2})", ir::effect::reads | ir::effect::writes, "ranges"},
-                      ir::void_type(), {writer.read(second), writer.read(first), writer.read(count)}));
+    return writer.hold(writer.intrinsic(ir::Intrinsic::MoveRange, ir::void_type(),
+                                        {writer.read(second), writer.read(first), writer.read(count)}));
 }
 
 } // namespace cudafy::import

@@ -79,7 +79,7 @@ private:
         const auto after = std::ranges::upper_bound(points_, offset, {}, &metadata::SequencePoint::offset);
         if (!points_.empty()) {
             const metadata::SequencePoint& point = after == points_.begin() ? *after : *(after - 1);
-            writer_.location = {writer_.context.program.keep_file_name(point.document), point.line, point.column};
+            writer_.location = {writer_.context.program.keep_bytes(point.document), point.line, point.column};
         }
     }
 

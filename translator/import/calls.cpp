@@ -1,108 +1,16 @@
 #include "import/calls.h"
 
-#include "clr/marks.h"
 #include "clr/source_names.h"
+#include "import/builtins.h"
 #include "import/memory.h"
 #include "metadata/method_body.h"
 
 #include <algorithm>
-#include <cctype>
 
 namespace cudafy::import {
 namespace {
 
 using ir::Expr;
-
-// For each .NET parameter but a GThread, the placeholders of its C arguments.
-std::vector<std::string> placeholders(Writer& writer, const Method& method) {
-    std::vector<std::string> slots;
-    int next = 0;
-    for (const ClrType* parameter : writer.context.parameter_types(method)) {
-        const ir::Type* type = writer.lower(parameter);
-        if (type->is_void()) {
-            continue;
-        }
-        std::string& slot = slots.emplace_back(fmt::format("{{{}}}", next++));
-        for (int dimension = 0; dimension < type->rank; ++dimension) {
-            slot += fmt::format(", {{{}}}", next++);
-        }
-    }
-    return slots;
-}
-
-std::string call_of(const std::string& name, std::span<const std::string> slots) {
-    std::string arguments;
-    for (const std::string& slot : slots) {
-        arguments += (arguments.empty() ? "" : ", ") + slot;
-    }
-    return name + "(" + arguments + ")";
-}
-
-std::string leaf_code(std::string_view given, const std::vector<std::string>& slots) {
-    const auto is_name = [](char c) {
-        return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == ':';
-    };
-    if (std::ranges::all_of(given, is_name)) {
-        return call_of(std::string(given), slots);
-    }
-    std::string code;
-    for (std::size_t at = 0; at < given.size(); ++at) {
-        const std::string_view rest = given.substr(at);
-        if (rest.size() > 2 && rest[0] == '{' && rest[2] == '}' &&
-            static_cast<std::size_t>(rest[1] - '0') < slots.size()) {
-            code += slots[rest[1] - '0'];
-            at += 2;
-        } else {
-            code += rest[0] == '{' && !(rest.starts_with("{T") && rest.find('}') == 3) ? "{{" : std::string(1, rest[0]);
-        }
-    }
-    return code;
-}
-
-ir::Leaf dummy_leaf(Writer& writer, const Method& method, Dummy own) {
-    const std::vector<std::string> slots = placeholders(writer, method);
-    std::string name = member_source_name(method.name);
-    ir::Leaf leaf{.effects = ir::effect::reads | ir::effect::writes | ir::effect::synchronizes, .is_foreign = true};
-    if (own == Dummy::No) {
-        // A member of a dummy struct.
-        leaf.types = {writer.lower(method.owner)};
-        leaf.code = method.is_constructor()     ? call_of("{T0}", slots)
-                    : method.signature.has_this ? call_of("{0}->" + name, std::span(slots).subspan(1))
-                                                : call_of("{T0}::" + name, slots);
-        return leaf;
-    }
-    leaf.code = call_of(name, slots);
-    if (own == Dummy::Included) {
-        const auto& exists = writer.context.request.include_exists;
-        if (exists && !exists(dummy_file(name))) {
-            refuse(Problem::RunTimeFact, "The file '{}' of the dummy '{}' was not found", dummy_file(name),
-                   display_name(method));
-        }
-        leaf.header = "\"" + dummy_file(name) + "\"";
-    }
-    return leaf;
-}
-
-// Null for a method that has IL to import.
-const ir::Leaf* leaf_of(Writer& writer, const Method& method) {
-    auto& leaves = writer.context.method_leaves;
-    if (const auto known = leaves.find(&method); known != leaves.end()) {
-        return known->second;
-    }
-    std::optional<ir::Leaf> leaf;
-    if (const auto given = method.definition.attribute("Cudafy.StandIns", "LeafAttribute")) {
-        leaf = {leaf_code(text_argument(*given, 0), placeholders(writer, method)),
-                static_cast<ir::Effects>(integer_argument(*given, 1)), text_argument(*given, 2)};
-        for (const ClrType* argument :
-             method.type_arguments.empty() ? method.owner->arguments : method.type_arguments) {
-            leaf->types.push_back(writer.lower(argument));
-        }
-    } else if (const Dummy own = dummy_of(method.definition);
-               own != Dummy::No || dummy_of(method.owner->definition) != Dummy::No) {
-        leaf = dummy_leaf(writer, method, own);
-    }
-    return leaves[&method] = leaf ? writer.context.program.keep(std::move(*leaf)) : nullptr;
-}
 
 void note_ref_arguments(Writer& writer, const Method& method, const Values& arguments) {
     const metadata::Assembly& file = method.definition.file();
@@ -125,10 +33,6 @@ bool never_returns(const Method& method) {
 }
 
 } // namespace
-
-std::string dummy_file(std::string_view name) {
-    return std::string(name) + ".cu";
-}
 
 void refuse_missing(Writer& writer, const Method& method) {
     const bool is_whole_type = method.owner->name == "System.Decimal" || method.owner->name == "System.Type" ||
@@ -155,9 +59,10 @@ void refuse_missing(Writer& writer, const Method& method) {
 
 Value call_method(Writer& writer, const Method& method, Values arguments) {
     const TypeList parameters = writer.context.parameter_types(method);
-    const ir::Leaf* leaf = method.definition ? leaf_of(writer, method) : nullptr;
-    if (!method.definition || (!leaf && method.definition.is_standin() &&
-                               !method.definition.file().method_def(method.definition.token).has_body())) {
+    const Builtin& builtin = builtin_of(writer, method);
+    if (!builtin.intrinsic &&
+        (!method.definition || (method.definition.is_standin() &&
+                                !method.definition.file().method_def(method.definition.token).has_body()))) {
         refuse_missing(writer, method);
     }
     // A stand-in may be a struct where the framework has a class, so that the caller passes it by value.
@@ -176,9 +81,20 @@ Value call_method(Writer& writer, const Method& method, Values arguments) {
         }
         writer.append_argument(operands, arguments[i], writer.lower(parameters[i]));
     }
-    note_ref_arguments(writer, method, arguments);
-    return writer.hold(leaf ? writer.build.leaf(leaf, writer.context.result_type(method), operands)
-                            : writer.build.call(writer.context.function_for(method), operands));
+    if (method.definition) {
+        note_ref_arguments(writer, method, arguments);
+    }
+    if (!builtin.intrinsic && !builtin.dummy) {
+        return writer.hold(writer.build.call(writer.context.function_for(method), operands));
+    }
+    const ir::Type* result = writer.context.result_type(method);
+    if (builtin.dummy) {
+        return writer.hold(writer.build.foreign(builtin.dummy, result, operands));
+    }
+    if (!ir::fits_signature(*builtin.intrinsic, result, operands)) {
+        refuse_missing(writer, method);
+    }
+    return writer.hold(writer.build.intrinsic(*builtin.intrinsic, result, operands));
 }
 
 Value call_standin(Writer& writer, const ClrType* type, std::string_view name, const TypeList& type_arguments,

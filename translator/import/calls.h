@@ -1,4 +1,4 @@
-// Calls: of functions that are imported in turn, of stand-ins' leaves, and of the user's own CUDA C.
+// Calls: of functions that are imported in turn, of intrinsics, and of the user's own CUDA C.
 #pragma once
 
 #include "import/writer.h"
@@ -12,8 +12,5 @@ Value call_method(Writer& writer, const Method& method, Values arguments);
 // Calls the only method of that name.
 Value call_standin(Writer& writer, const ClrType* type, std::string_view name, const TypeList& type_arguments,
                    Values arguments);
-
-// The file that a dummy is in.
-std::string dummy_file(std::string_view name);
 
 } // namespace cudafy::import

@@ -40,7 +40,7 @@ ir::Location first_location(ir::Program& program, const Definition& method) {
     if (const metadata::Pdb* pdb = method.assembly->pdb()) {
         for (const metadata::SequencePoint& point : pdb->sequence_points(method.token)) {
             if (!point.is_hidden()) {
-                return {program.keep_file_name(point.document), point.line, point.column};
+                return {program.keep_bytes(point.document), point.line, point.column};
             }
         }
     }
@@ -119,6 +119,7 @@ ir::Expr* Context::add_parameter(ir::Function& function, const ir::Type* type, c
         return type->is_void() ? nullptr : add(type, name);
     }
     std::vector<ir::Expr*> parts{add(type->fields[0].type, name)};
+    function.parameters.back()->is_array = true;
     for (int dimension = 0; dimension < type->rank; ++dimension) {
         parts.push_back(add(ir::int_type(), fmt::format("{}Len{}", name, dimension)));
     }
@@ -229,17 +230,6 @@ void Context::note_instance(const ClrType* type) {
     if (std::ranges::count(instances_, type) == 0) {
         instances_.push_back(type);
     }
-}
-
-const ir::Leaf* Context::leaf(ir::Leaf leaf) {
-    if (!leaf.types.empty()) {
-        return program.keep(std::move(leaf));
-    }
-    const ir::Leaf*& known = leaves_[leaf.code];
-    if (!known) {
-        known = program.keep(std::move(leaf));
-    }
-    return known;
 }
 
 bool Context::may_be_overridden(const Method& method, LoadedAssembly& caller) {

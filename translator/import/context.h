@@ -5,6 +5,11 @@
 
 namespace cudafy::import {
 
+struct Builtin {
+    std::optional<ir::Intrinsic> intrinsic;
+    const ir::Foreign* dummy = nullptr;
+};
+
 // A function that is declared and has yet to get its body.
 struct PendingBody {
     const Method* method;
@@ -34,7 +39,7 @@ public:
     std::vector<const Method*> imported;
     // The fields of classes that each function stores to or lends as a ref.
     std::map<const ir::Function*, std::set<const ir::Field*>> changed_fields;
-    std::map<const Method*, const ir::Leaf*> method_leaves;
+    std::map<const Method*, Builtin> builtins;
     // The generic methods that were found to expand without end.
     std::set<Definition> endless;
     // The class of each F# function value, by the type of its `this`.
@@ -62,8 +67,6 @@ public:
     TypeList parameter_types(const Method& method);
     const ir::Type* result_type(const Method& method);
 
-    // One Leaf for each piece of code that takes no type.
-    const ir::Leaf* leaf(ir::Leaf leaf);
     bool may_be_overridden(const Method& method, LoadedAssembly& caller);
 
 private:
@@ -72,7 +75,6 @@ private:
     std::map<const Method*, ir::Function*> functions_;
     std::map<const Method*, ir::Function*> thunks_;
     std::vector<PendingBody> pending_;
-    std::map<std::string, const ir::Leaf*> leaves_;
     std::map<Definition, bool> overridden_;
     TypeList instances_;
     // For each generic method, its instances and the largest weight of their type arguments.

@@ -2,7 +2,7 @@
 
 #include "clr/marks.h"
 #include "clr/source_names.h"
-#include "import/calls.h"
+#include "import/builtins.h"
 
 #include <algorithm>
 

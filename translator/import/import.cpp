@@ -3,7 +3,7 @@
 #include "clr/marks.h"
 #include "clr/source_names.h"
 #include "import/body.h"
-#include "import/calls.h"
+#include "import/builtins.h"
 #include "import/entry_points.h"
 #include "import/enums.h"
 #include "import/lambda_search.h"

@@ -6,6 +6,10 @@
 namespace cudafy::import {
 namespace {
 
+// Inserted code stands inside a function, so it cannot include the headers that these words call for.
+constexpr std::pair<const char*, const char*> header_words[] = {
+    {"cuC", "complex"}, {"cuFloatComplex", "complex"}, {"cuDoubleComplex", "complex"}, {"curand", "xorwow"}};
+
 std::string as_code(std::string_view text) {
     std::string code;
     for (const char c : text) {
@@ -66,11 +70,17 @@ Value import_inserted_code(Writer& writer, const Method&, const Values& argument
     const std::string text = to_utf8(*literal);
     std::vector<ir::Expr*> operands;
     const Value& last = arguments.back();
-    std::string code = last.kind == Value::Kind::Objects ? expand(writer, text, *last.items, operands) : as_code(text);
-    const ir::Leaf* leaf = writer.context.program.keep(
-        ir::Leaf{.code = std::move(code), .effects = ir::effect::all, .is_foreign = true, .is_statement = true});
+    ir::Foreign foreign{.code = last.kind == Value::Kind::Objects ? expand(writer, text, *last.items, operands)
+                                                                  : as_code(text),
+                        .is_statement = true};
+    for (const auto& [word, header] : header_words) {
+        if (foreign.code.find(word) != std::string::npos) {
+            foreign.headers.emplace_back(header);
+        }
+    }
     writer.function.has_inserted_code = true;
-    return writer.hold(writer.build.leaf(leaf, ir::void_type(), operands));
+    return writer.hold(
+        writer.build.foreign(writer.context.program.keep(std::move(foreign)), ir::void_type(), operands));
 }
 
 } // namespace cudafy::import

@@ -153,10 +153,10 @@ Value InstructionImporter::store_element(const Values& operands, const ir::Type*
     return none;
 }
 
-Value InstructionImporter::block_operation(const char* code, const Values& operands, ir::Expr* source) {
-    return writer_.hold(writer_.helper({code, ir::effect::reads | ir::effect::writes, "memory"}, ir::void_type(),
-                                       {writer_.read_pointer(operands[0], ir::void_type()), source,
-                                        writer_.read_as(operands[2], ir::integer_type(4, false))}));
+Value InstructionImporter::block_operation(ir::Intrinsic operation, const Values& operands, ir::Expr* source) {
+    return writer_.hold(writer_.intrinsic(operation, ir::void_type(),
+                                          {writer_.read_pointer(operands[0], ir::void_type()), source,
+                                           writer_.read_as(operands[2], ir::integer_type(4, false))}));
 }
 
 Value InstructionImporter::import(const Instruction& instruction, const Values& operands) {
@@ -249,11 +249,9 @@ Value InstructionImporter::import(const Instruction& instruction, const Values& 
         return none;
     }
     case Opcode::Cpblk:
-        return block_operation("cudafy::copy_bytes({0}, {1}, {2})", operands,
-                               writer.read_pointer(operands[1], ir::void_type()));
+        return block_operation(ir::Intrinsic::CopyBytes, operands, writer.read_pointer(operands[1], ir::void_type()));
     case Opcode::Initblk:
-        return block_operation("cudafy::fill_bytes({0}, {1}, {2})", operands,
-                               writer.read_as(operands[1], ir::int_type()));
+        return block_operation(ir::Intrinsic::FillBytes, operands, writer.read_as(operands[1], ir::int_type()));
     case Opcode::Localloc: return allocate_on_stack(writer, operands[0]);
     case Opcode::Ldfld: return load_field(writer, field_of(instruction), operands[0], access);
     case Opcode::Ldflda: return field_address(writer, field_of(instruction), operands[0]);

@@ -21,7 +21,7 @@ private:
     Value token_of(const metadata::Instruction& instruction);
     Value call(const metadata::Instruction& instruction, Values operands, const ClrType* constrained);
     Value store_element(const Values& operands, const ir::Type* named);
-    Value block_operation(const char* code, const Values& operands, ir::Expr* source);
+    Value block_operation(ir::Intrinsic operation, const Values& operands, ir::Expr* source);
 
     Writer& writer_;
     Locals& locals_;

@@ -106,9 +106,9 @@ Value initialize_array(Writer& writer, const Method&, const Values& arguments) {
     const auto first = [&] { return build.member(writer.read(arguments[0]), 0); };
     const Expr* length = total_length(writer, arguments[0]);
     if (!length->is_constant(count) || count > max_separate_stores) {
-        return writer.hold(writer.helper(
-            {"cudafy::copy_elements({0}, {1}, {2}, {3})", ir::effect::reads | ir::effect::writes, "memory"},
-            ir::void_type(), {first(), total_length(writer, arguments[0]), table, build.integer(count)}));
+        return writer.hold(
+            writer.intrinsic(ir::Intrinsic::CopyElements, ir::void_type(),
+                             {first(), total_length(writer, arguments[0]), table, build.integer(count)}));
     }
     const std::span<const std::uint8_t> bytes = ir::address_root(*table).global->data;
     for (std::uint32_t i = 0; i < count; ++i) {
@@ -233,8 +233,8 @@ Value thread_index(Writer& writer, const Method& method, const Values&) {
     std::vector<Expr*> axes;
     axes.reserve(type->fields.size());
     for (const ir::Field& axis : type->fields) {
-        axes.push_back(writer.helper(
-            {.code = std::string(method.name.substr(4)) + "." + axis.name, .is_thread_index = true}, axis.type, {}));
+        axes.push_back(
+            writer.intrinsic(*ir::find_intrinsic(std::string(method.name.substr(4)) + axis.name), axis.type, {}));
     }
     return writer.hold(writer.build.make(Op::MakeStruct, type, axes));
 }
@@ -253,14 +253,14 @@ Value allocate_shared(Writer& writer, const Method& method, const Values& argume
                             name ? to_utf8(*name) : "shared");
 }
 
-// passes/widen_accesses answers this, once it can see which function the delegate has.
 Value wide_pays(Writer& writer, const Method&, const Values& arguments) {
-    const ir::Leaf question{.code = "cudafy::wide_pays", .effects = ir::effect::reads};
-    if (arguments.empty()) {
-        return writer.hold(writer.helper(question, ir::bool_type(), {}));
+    Expr* pays = writer.intrinsic(ir::Intrinsic::IsAligned, ir::bool_type(), {});
+    if (!arguments.empty()) {
+        Expr* lambda = writer.build.member(writer.read_as(arguments[0], writer.context.program.types.delegate()), 0);
+        pays =
+            writer.build.binary(Op::AndAlso, writer.intrinsic(ir::Intrinsic::IsLight, ir::bool_type(), {lambda}), pays);
     }
-    Expr* lambda = writer.build.member(writer.read_as(arguments[0], writer.context.program.types.delegate()), 0);
-    return writer.hold(writer.helper(question, ir::bool_type(), {lambda}));
+    return writer.hold(pays);
 }
 
 struct Intrinsic {

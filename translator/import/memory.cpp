@@ -9,8 +9,6 @@ using ir::Expr;
 using ir::Op;
 using ir::Type;
 
-constexpr ir::Effects ordered_access = ir::effect::reads | ir::effect::writes | ir::effect::synchronizes;
-
 Expr* address_of_field(Writer& writer, const PlacedField& placed, const Value& object) {
     const Type* owner = writer.lower(placed.source.owner);
     Expr* address = nullptr;
@@ -86,11 +84,10 @@ Value load_from(Writer& writer, Expr* address, Access access) {
         return {Value::Kind::Erased};
     }
     if (access.is_volatile && !type->is_struct()) {
-        return writer.hold(writer.helper({"cudafy::load_acquire({0})", ordered_access, "memory"}, type, {address}));
+        return writer.hold(writer.intrinsic(ir::Intrinsic::LoadAcquire, type, {address}));
     }
     if (access.is_unaligned) {
-        return writer.hold(
-            writer.helper({"cudafy::load_unaligned({0})", ir::effect::reads, "memory"}, type, {address}));
+        return writer.hold(writer.intrinsic(ir::Intrinsic::LoadUnaligned, type, {address}));
     }
     const Value place = writer.hold(address);
     Value value = writer.hold(writer.build.load(writer.read(place)));
@@ -105,11 +102,9 @@ void store_to(Writer& writer, Expr* address, const Value& value, Access access) 
     }
     Expr* stored = writer.read_as(value, type);
     if (access.is_volatile && !type->is_struct()) {
-        writer.hold(writer.helper({"cudafy::store_release({0}, {1})", ordered_access, "memory"}, ir::void_type(),
-                                  {address, stored}));
+        writer.hold(writer.intrinsic(ir::Intrinsic::StoreRelease, ir::void_type(), {address, stored}));
     } else if (access.is_unaligned) {
-        writer.hold(writer.helper({"cudafy::store_unaligned({0}, {1})", ir::effect::writes, "memory"}, ir::void_type(),
-                                  {address, stored}));
+        writer.hold(writer.intrinsic(ir::Intrinsic::StoreUnaligned, ir::void_type(), {address, stored}));
     } else {
         writer.store(address, stored);
     }
@@ -177,9 +172,8 @@ void store_field(Writer& writer, const FieldRef& field, const Value& object, con
     }
     std::vector<Expr*> source;
     writer.append_argument(source, value, writer.lower(field.type));
-    writer.hold(
-        writer.helper({"cudafy::copy_elements({0}, {1}, {2}, {3})", ir::effect::reads | ir::effect::writes, "memory"},
-                      ir::void_type(), {address, writer.build.integer(placed.field->count), source[0], source[1]}));
+    writer.hold(writer.intrinsic(ir::Intrinsic::CopyElements, ir::void_type(),
+                                 {address, writer.build.integer(placed.field->count), source[0], source[1]}));
 }
 
 Value element_address(Writer& writer, const Value& array, std::span<const Value> indices) {

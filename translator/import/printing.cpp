@@ -9,27 +9,21 @@
 namespace cudafy::import {
 namespace {
 
+using ir::Expr;
+using ir::Intrinsic;
 using Kind = Value::Kind;
 
 // CUDA's limit.
 constexpr std::size_t max_printf_arguments = 32;
 constexpr int max_precision = 99;
+constexpr int max_integer_digits = 20;
+
+const ir::Type* letter_type() {
+    return ir::scalar_type(ir::TypeKind::Int8);
+}
 
 bool is_one_of(char letter, std::string_view letters) {
     return letters.find(letter) != std::string_view::npos;
-}
-
-// A C string literal, in the code of a Leaf.
-std::string quoted_code(std::string_view text) {
-    std::string code = "\"";
-    for (const unsigned char c : text) {
-        code += c == '\n'                        ? "\\n"
-                : c == '{'                       ? "{{"
-                : c == '"' || c == '\\'          ? std::string{'\\', static_cast<char>(c)}
-                : c < ' ' || c > '~' || c == '?' ? fmt::format("\\{:03o}", c)
-                                                 : std::string(1, static_cast<char>(c));
-    }
-    return code + "\"";
 }
 
 struct NumberFormat {
@@ -100,7 +94,7 @@ public:
         const std::string head(conversion.substr(0, conversion.size() - 1));
         const ir::Type* type = value.kind == Kind::Boxed ? value.expr->type : ir::void_type();
         if (letter == 's' && type->is_void()) {
-            add_conversion(head + letter, value.literal() ? quoted_code(outline(value)) : characters(value));
+            add_conversion(head + letter, value.literal() ? writer_.build.bytes(outline(value)) : characters(value));
         } else if (is_one_of(letter, "cdiouxX") && type->is_integral()) {
             const bool is_long = type->size == 8 && letter != 'c';
             add_conversion(head + (is_long ? "ll" : "") + letter,
@@ -116,48 +110,49 @@ public:
         if (format_.empty()) {
             return;
         }
-        std::string code = "printf(" + quoted_code(std::exchange(format_, {})) + std::exchange(arguments_, {}) + ")";
-        if (condition_) {
-            code = fmt::format("(void)({} && {})", operand(writer_.read_as(*condition_, ir::bool_type())), code);
-        }
-        const ir::Leaf* leaf = writer_.context.program.keep(
-            ir::Leaf{std::move(code), ir::effect::reads | ir::effect::writes, std::exchange(header_, {})});
-        writer_.hold(writer_.build.leaf(leaf, ir::void_type(), std::exchange(operands_, {})));
-        count_ = 0;
+        ir::Builder& build = writer_.build;
+        arguments_.insert(arguments_.begin(), build.bytes(std::exchange(format_, {})));
+        Expr* call = build.intrinsic(Intrinsic::Print, ir::int_type(), std::exchange(arguments_, {}));
+        writer_.hold(condition_ ? choice(writer_.read_as(*condition_, ir::bool_type()), call, build.integer(0)) : call);
     }
 
 private:
-    std::string operand(ir::Expr* expr) {
-        operands_.push_back(expr);
-        return fmt::format("{{{}}}", operands_.size() - 1);
+    Expr* operand(const Value& boxed, const ir::Type* type) {
+        return writer_.build.convert(type, writer_.build.clone(boxed.expr));
     }
 
-    std::string operand(const Value& boxed, const ir::Type* type) {
-        return operand(writer_.build.convert(type, writer_.build.clone(boxed.expr)));
+    Expr* choice(Expr* condition, Expr* then, Expr* otherwise) {
+        return writer_.build.make(ir::Op::Select, then->type, {condition, then, otherwise});
     }
 
-    std::string helper(std::string_view name, std::string_view arguments) {
-        header_ = "format";
-        return fmt::format("cudafy::{}({}).bytes", name, arguments);
+    Expr* formatted(Intrinsic formatter, std::initializer_list<Expr*> arguments) {
+        return writer_.intrinsic(formatter, writer_.context.program.types.pointer_to(letter_type()), arguments);
     }
 
-    void add_conversion(std::string_view conversion, std::string_view argument) {
+    Expr* number_text(const Value& boxed, char letter, int precision) {
+        const ir::Type* type = boxed.expr->type;
+        return formatted(
+            type->is_float() ? Intrinsic::RealText : Intrinsic::IntegerText,
+            {operand(boxed, type), writer_.build.constant(letter_type(), letter), writer_.build.integer(precision)});
+    }
+
+    void add_conversion(std::string_view conversion, Expr* argument) {
         format_ += conversion;
-        arguments_ += fmt::format(", {}", argument);
-        if (++count_ == max_printf_arguments) {
+        arguments_.push_back(argument);
+        if (arguments_.size() == max_printf_arguments) {
             print();
         }
     }
 
-    void add_aligned(const TextPiece& piece, std::string_view conversion, std::string_view argument) {
+    void add_aligned(const TextPiece& piece, std::string_view conversion, Expr* argument) {
         add_conversion(fmt::format("%{}{}", piece.alignment != 0 ? std::to_string(piece.alignment) : "", conversion),
                        argument);
     }
 
-    void add_text(const TextPiece& piece, std::string_view code) { add_aligned(piece, "s", code); }
+    void add_text(const TextPiece& piece, Expr* text) { add_aligned(piece, "s", text); }
 
     // Of a string, a char[] or a span of characters.
-    std::string characters(const Value& value) {
+    Expr* characters(const Value& value) {
         if (!value.is_runtime() && value.kind != Kind::Boxed) {
             refuse_use(value);
         }
@@ -170,17 +165,17 @@ private:
             refuse(Problem::Format, "{} cannot be printed on a device, but the numbers in it can",
                    is_object ? "This value" : "The type '" + display_name(*type) + "'");
         }
-        const std::string first = operand(writer_.build.member(writer_.read(value), 0));
-        return helper("utf8", first + ", " + operand(writer_.build.member(writer_.read(value), 1)));
+        return formatted(Intrinsic::StringText,
+                         {writer_.build.member(writer_.read(value), 0), writer_.build.member(writer_.read(value), 1)});
     }
 
     void add_scalar(const TextPiece& piece) {
         const Value& value = piece.value;
         const ir::Type* type = value.expr->type;
         if (type->is_bool()) {
-            add_text(piece, operand(value, type) + R"( ? "True" : "False")");
+            add_text(piece, choice(operand(value, type), writer_.build.bytes("True"), writer_.build.bytes("False")));
         } else if (value.type->primitive == ElementType::Char) {
-            add_text(piece, helper("utf8", operand(value, type)));
+            add_text(piece, formatted(Intrinsic::CharText, {operand(value, type)}));
         } else if (value.type->category == Category::Enum && piece.format != "D" && piece.format != "d") {
             add_enum(piece);
         } else {
@@ -196,14 +191,13 @@ private:
                    display_name(*value.type));
         }
         ir::Builder& build = writer_.build;
-        const ir::Type* type = value.expr->type;
-        std::string code;
-        for (const ir::Define& member : enum_members(writer_.context, value.type).members) {
-            code +=
-                fmt::format("{} ? {} : ", operand(build.binary(ir::Op::Equal, build.clone(value.expr), member.value)),
-                            quoted_code(member.name));
+        const std::vector<ir::Define> members = enum_members(writer_.context, value.type).members;
+        Expr* text = number_text(value, 'G', max_integer_digits);
+        for (auto member = members.rbegin(); member != members.rend(); ++member) {
+            text = choice(build.binary(ir::Op::Equal, build.clone(value.expr), member->value),
+                          build.bytes(member->name), text);
         }
-        add_text(piece, code + helper("integer_text", operand(value, type)));
+        add_text(piece, text);
     }
 
     void add_number(const TextPiece& piece, NumberFormat format) {
@@ -219,9 +213,9 @@ private:
         }
         const int digits = std::max(format.precision.value_or(1), 1);
         const bool is_signed = type->is_signed() && is_one_of(format.letter, "DdGg");
-        const std::string number = operand(value, ir::integer_type(type->size, is_signed));
+        Expr* number = operand(value, ir::integer_type(type->size, is_signed));
         if (is_one_of(format.letter, "Bb")) {
-            return add_text(piece, helper("binary_text", fmt::format("{}, {}", number, digits)));
+            return add_text(piece, formatted(Intrinsic::BinaryText, {number, writer_.build.integer(digits)}));
         }
         const char letter = is_one_of(format.letter, "Xx") ? format.letter : is_signed ? 'd' : 'u';
         add_aligned(piece, (digits > 1 ? fmt::format(".{}", digits) : "") + (type->size == 8 ? "ll" : "") + letter,
@@ -229,18 +223,13 @@ private:
     }
 
     void add_real(const TextPiece& piece, char letter, int precision) {
-        const ir::Type* type = piece.value.expr->type;
-        const std::string options = letter == 'G' && precision == 0 ? "" : fmt::format(", '{}', {}", letter, precision);
-        add_text(piece, helper(type->is_float() ? "real_text" : "integer_text", operand(piece.value, type) + options));
+        add_text(piece, number_text(piece.value, letter, precision));
     }
 
     Writer& writer_;
     std::optional<Value> condition_;
     std::string format_;
-    std::string arguments_;
-    std::string header_;
-    std::vector<ir::Expr*> operands_;
-    std::size_t count_ = 0;
+    std::vector<Expr*> arguments_;
 };
 
 // CUDAfy.NET gave the format to printf as it was, so its programs write %d where .NET has {0}.

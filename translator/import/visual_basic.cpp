@@ -52,7 +52,7 @@ Value convert_object(Writer& writer, const ClrType* to, const Value& object) {
     }
     if (source->is_float()) {
         const ir::Type* wide = ir::scalar_type(ir::TypeKind::Float64);
-        number = writer.hold(writer.helper({"rint({0})"}, wide, {writer.read_as(number, wide)}));
+        number = writer.hold(writer.intrinsic(ir::Intrinsic::Round, wide, {writer.read_as(number, wide)}));
     }
     return import_checked_conversion(writer, target, sign, number);
 }

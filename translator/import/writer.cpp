@@ -20,7 +20,7 @@ bool is_stable(const Expr& expr, int depth = 0) {
     case Op::AddressOf:
     case Op::GlobalAddress: return true;
     case Op::Get: return !expr.variable->is_in_memory;
-    case Op::Leaf: return expr.leaf->is_thread_index;
+    case Op::Intrinsic: return expr.does(ir::Action::Locate);
     case Op::Convert:
         if (!expr.type->is_integer()) {
             return false;
@@ -216,17 +216,18 @@ ir::Site Writer::site(std::string exception) const {
     return {.exception = std::move(exception), .location = location, .method = function.display_name};
 }
 
-Expr* Writer::helper(ir::Leaf leaf, const ir::Type* type, std::initializer_list<Expr*> arguments,
-                     std::optional<ir::Site> site) {
-    return build.leaf(context.leaf(std::move(leaf)), type, {arguments.begin(), arguments.size()},
-                      site ? context.program.keep(std::move(*site)) : nullptr);
+Expr* Writer::intrinsic(ir::Intrinsic which, const ir::Type* type, std::initializer_list<Expr*> arguments,
+                        std::optional<ir::Site> site) {
+    if (!ir::fits_signature(which, type, {arguments.begin(), arguments.size()})) {
+        invalid_il("an operand has the wrong type");
+    }
+    return build.intrinsic(which, type, arguments, site ? context.program.keep(std::move(*site)) : nullptr);
 }
 
 void Writer::require(Expr* condition, ir::Site site) {
     if (!condition->is_constant(1)) {
-        const char* code = site.only_with_checks ? "cudafy::check({0}, {site})" : "cudafy::require({0}, {site})";
-        hold(helper({.code = code, .header = "faults", .plain_form = Op::Constant}, ir::void_type(), {condition},
-                    std::move(site)));
+        const ir::Intrinsic test = site.only_with_checks ? ir::Intrinsic::Check : ir::Intrinsic::Require;
+        hold(intrinsic(test, ir::void_type(), {condition}, std::move(site)));
     }
 }
 

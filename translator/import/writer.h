@@ -93,9 +93,8 @@ public:
     void finish(ir::Exit exit);
 
     ir::Site site(std::string exception) const;
-    // A call of one of the prelude's helpers.
-    ir::Expr* helper(ir::Leaf leaf, const ir::Type* type, std::initializer_list<ir::Expr*> arguments,
-                     std::optional<ir::Site> site = std::nullopt);
+    ir::Expr* intrinsic(ir::Intrinsic which, const ir::Type* type, std::initializer_list<ir::Expr*> arguments,
+                        std::optional<ir::Site> site = std::nullopt);
     // Faults unless the condition holds.
     void require(ir::Expr* condition, ir::Site site);
 };

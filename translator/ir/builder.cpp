@@ -40,6 +40,12 @@ Expr* Builder::string(std::u16string text) {
     return make(Op::MakeStruct, program_.types.array_of(unit, 1), {data, length});
 }
 
+Expr* Builder::bytes(std::string_view text) {
+    Expr* expr = program_.new_expr(Op::Bytes, program_.types.pointer_to(scalar_type(TypeKind::Int8)), {});
+    expr->bytes = program_.keep_bytes(text);
+    return expr;
+}
+
 Expr* Builder::function_id(Function* function) {
     Expr* expr = program_.new_expr(Op::FunctionId, int_type(), {});
     expr->function = function;
@@ -86,18 +92,26 @@ Expr* Builder::call(Function* function, std::span<Expr* const> arguments) {
     return expr;
 }
 
-Expr* Builder::leaf(const Leaf* leaf, const Type* type, std::span<Expr* const> arguments, const Site* site) {
-    Expr* expr = program_.new_expr(Op::Leaf, type, arguments);
-    expr->leaf = leaf;
+Expr* Builder::foreign(const Foreign* code, const Type* type, std::span<Expr* const> arguments) {
+    Expr* expr = program_.new_expr(Op::Foreign, type, arguments);
+    expr->foreign = code;
+    return expr;
+}
+
+Expr* Builder::intrinsic(Intrinsic which, const Type* type, std::span<Expr* const> arguments, const Site* site) {
+    Expr* expr = program_.new_expr(Op::Intrinsic, type, arguments);
+    expr->intrinsic = which;
+    expr->ordering = intrinsic_info(which).ordering;
+    expr->scope = intrinsic_info(which).scope;
     expr->site = site;
     return fold(expr);
 }
 
 Expr* Builder::clone(const Expr* expr) {
     Expr* copy = program_.new_expr(expr->op, expr->type, expr->operands);
-    copy->bits = expr->bits;
-    copy->site = expr->site;
-    copy->cannot_wrap = expr->cannot_wrap;
+    const std::span<Expr*> operands = copy->operands;
+    *copy = *expr;
+    copy->operands = operands;
     for (Expr*& operand : copy->operands) {
         operand = clone(operand);
     }

@@ -21,6 +21,7 @@ public:
     Expr* integer(std::int64_t value) { return constant(int_type(), value); }
     Expr* boolean(bool value) { return constant(bool_type(), value ? 1 : 0); }
     Expr* string(std::u16string text);
+    Expr* bytes(std::string_view text);
     Expr* function_id(Function* function);
 
     Expr* get(Variable* variable);
@@ -38,7 +39,12 @@ public:
     Expr* bit_cast(const Type* type, Expr* value) { return make(Op::BitCast, type, {value}); }
     Expr* pointer_cast(const Type* target, Expr* value) { return bit_cast(program_.types.pointer_to(target), value); }
     Expr* call(Function* function, std::span<Expr* const> arguments);
-    Expr* leaf(const Leaf* leaf, const Type* type, std::span<Expr* const> arguments, const Site* site = nullptr);
+    Expr* foreign(const Foreign* code, const Type* type, std::span<Expr* const> arguments);
+    Expr* intrinsic(Intrinsic which, const Type* type, std::span<Expr* const> arguments, const Site* site = nullptr);
+    Expr* intrinsic(Intrinsic which, const Type* type, std::initializer_list<Expr*> arguments = {},
+                    const Site* site = nullptr) {
+        return intrinsic(which, type, std::span(arguments.begin(), arguments.size()), site);
+    }
 
     Expr* make(Op op, const Type* type, std::span<Expr* const> operands) {
         return fold(program_.new_expr(op, type, operands));

@@ -93,11 +93,15 @@ std::vector<Function*> reachable_from(std::span<Function* const> roots) {
 void collect_functions(Program& program) {
     program.functions.clear();
     ComponentFinder finder;
+    const auto add = [&](Function* function, bool recursive) {
+        function->is_recursive = recursive;
+        program.functions.push_back(function);
+    };
     for (Function* root : program.roots) {
-        finder.run(root, [&](Function* function, bool recursive) {
-            function->is_recursive = recursive;
-            program.functions.push_back(function);
-        });
+        finder.run(root, add);
+        for (Function* variant : root->variants) {
+            finder.run(variant, add);
+        }
     }
 }
 

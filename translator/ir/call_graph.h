@@ -14,7 +14,7 @@ inline std::vector<Function*> reachable_from(Function* root) {
     return reachable_from(std::span(&root, 1));
 }
 
-// Sets `program.functions` from its roots, and each function's is_recursive.
+// Sets `program.functions` from its roots and their variants, and each function's is_recursive.
 void collect_functions(Program& program);
 
 } // namespace cudafy::ir

@@ -1,6 +1,22 @@
 #include "ir/effects.h"
 
 namespace cudafy::ir {
+namespace {
+
+Effects intrinsic_effects(const Expr& expr) {
+    const IntrinsicInfo& info = intrinsic_info(expr.intrinsic);
+    Effects effects = info.involves_other_threads() ? effect::synchronizes : effect::none;
+    if (info.action == Action::Mark || info.action == Action::Print) {
+        effects |= effect::writes;
+    }
+    for (const Slot& operand : info.operands) {
+        effects |=
+            (operand.is_read ? effect::reads : effect::none) | (operand.is_written ? effect::writes : effect::none);
+    }
+    return effects;
+}
+
+} // namespace
 
 Effects own_effects(const Expr& expr) {
     switch (expr.op) {
@@ -10,7 +26,9 @@ Effects own_effects(const Expr& expr) {
     case Op::Element: return expr.site ? effect::bad_index : effect::none;
     case Op::Call: return expr.function->effects;
     case Op::Invoke: return effect::all;
-    case Op::Leaf: return expr.leaf->effects | (expr.site ? effect::faults : effect::none);
+    case Op::Intrinsic: return intrinsic_effects(expr) | (expr.site ? effect::faults : effect::none);
+    case Op::Foreign:
+        return expr.foreign->is_statement ? effect::all : effect::reads | effect::writes | effect::synchronizes;
     default: return effect::none;
     }
 }

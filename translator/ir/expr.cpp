@@ -35,6 +35,7 @@ std::optional<Op> opposite(const Expr& comparison) {
 
 bool same_tree(const Expr& left, const Expr& right) {
     return left.op == right.op && left.type == right.type && left.bits == right.bits && left.site == right.site &&
+           left.intrinsic == right.intrinsic &&
            std::ranges::equal(left.operands, right.operands,
                               [](const Expr* a, const Expr* b) { return same_tree(*a, *b); });
 }
@@ -57,6 +58,44 @@ const Expr& address_root(const Expr& address) {
         root = root->operands[0];
     }
     return *root;
+}
+
+bool is_misaligned(const Expr& address) {
+    if (address.op != Op::FieldAddress || address.type->element->alignment == 1) {
+        return false;
+    }
+    const Expr* step = &address;
+    while (step->op == Op::FieldAddress && !step->field->misaligned) {
+        step = step->operands[0];
+    }
+    return step->op == Op::FieldAddress;
+}
+
+bool fits_signature(Intrinsic intrinsic, const Type* result, std::span<Expr* const> operands) {
+    constexpr std::string_view letters = "RIT";
+    const Type* bound[letters.size()] = {};
+    const auto fits = [&](const Slot& slot, const Type* type) {
+        if (slot.is_pointer && !type->is_pointer()) {
+            return false;
+        }
+        type = slot.is_pointer ? type->element : type;
+        if (slot.type.size() > 1) {
+            return short_name(type->kind) == slot.type;
+        }
+        const Type*& known = bound[letters.find(slot.type)];
+        known = known ? known : type;
+        return known == type && (slot.type != "R" || type->is_float()) && (slot.type != "I" || type->is_integer());
+    };
+    const IntrinsicInfo& info = intrinsic_info(intrinsic);
+    return (info.is_variadic ? operands.size() >= info.operands.size() : operands.size() == info.operands.size()) &&
+           fits(info.result, result) &&
+           std::equal(info.operands.begin(), info.operands.end(), operands.begin(),
+                      [&](const Slot& slot, const Expr* operand) { return fits(slot, operand->type); });
+}
+
+std::string c_function(const Expr& intrinsic) {
+    const bool is_float_maths = intrinsic.does(Action::Maths) && intrinsic.operands[0]->type->size == 4;
+    return std::string(intrinsic_info(intrinsic.intrinsic).c_function) + (is_float_maths ? "f" : "");
 }
 
 } // namespace cudafy::ir

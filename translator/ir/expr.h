@@ -1,7 +1,7 @@
 // Expression trees, and the things that they refer to.
 #pragma once
 
-#include "ir/type.h"
+#include "ir/intrinsic.h"
 
 #include <span>
 #include <string_view>
@@ -27,7 +27,7 @@ inline bool is_comparison(Op op) {
     return op >= Op::Less && op <= Op::NotEqual;
 }
 
-// A set of these flags. The first three have the values that stand-ins use.
+// A set of these flags, which say what code may be moved or removed. Accesses says which memory it touches.
 using Effects = unsigned;
 namespace effect {
 inline constexpr Effects none = 0;
@@ -60,23 +60,17 @@ struct Site {
     bool only_with_checks = false;
 };
 
-// A piece of CUDA C.
-struct Leaf {
-    // {0} stands for an operand, {*0} for its target, {T0} for one of `types`, {site} for the fault site, {{ for a
-    // brace.
+// The user's own CUDA C, which may do anything: a call of a dummy, or inserted code.
+struct Foreign {
+    // {0} stands for an operand, {*0} for its target, {T} for `type`, {{ for a brace.
     std::string code;
-    Effects effects = effect::none;
-    // As Type::header.
-    std::string header;
-    std::vector<const Type*> types;
-    // The same throughout a thread and free to read, like threadIdx.x, whose C type is unsigned.
-    bool is_thread_index = false;
-    // The user's own CUDA C, which may do anything.
-    bool is_foreign = false;
-    // Pasted as a statement, just as it is.
+    const Type* type = nullptr;
+    // The C function that it calls, which no variable may hide.
+    std::string callee;
+    // Each as Type::header.
+    std::vector<std::string> headers;
+    // Inserted code, which is pasted as a statement and may name any pinned variable.
     bool is_statement = false;
-    // What checked arithmetic becomes once its operands are known to be harmless.
-    std::optional<Op> plain_form;
 };
 
 struct Variable {
@@ -88,6 +82,10 @@ struct Variable {
     // Its index in its function's list.
     std::uint32_t id = 0;
     bool is_parameter = false;
+    // A parameter that points to the elements of an array.
+    bool is_array = false;
+    // A parameter whose memory is reached in no other way while any of it is written.
+    bool is_restricted = false;
     // The programmer named it, so it stays in the output.
     bool is_named = false;
     // Inserted CUDA C may use it by name.
@@ -103,6 +101,8 @@ enum class Storage : std::uint8_t { Constant, Device, Shared };
 struct Global {
     std::string name;
     std::string qualified_name;
+    // Its C name, unless it is a shared array that its function declares, or nothing reads it.
+    std::string symbol;
     const Type* type = nullptr;
     Storage storage = Storage::Constant;
     // Not 0 for a C array.
@@ -114,7 +114,7 @@ struct Global {
     bool is_const = false;
     std::optional<VariableInfo> info;
     // Of a jagged table: its elements are arrays of these lengths, which lie end to end in another global.
-    const Global* rows_of = nullptr;
+    Global* rows_of = nullptr;
     std::vector<std::uint32_t> row_lengths;
 };
 
@@ -125,17 +125,22 @@ struct Expr {
     Op op = Op::Constant;
     // Known not to overflow, so that C's signed arithmetic is safe.
     bool cannot_wrap = false;
+    Intrinsic intrinsic{};
+    // Those of the intrinsic's row, unless a pass has proved that weaker ones do.
+    Ordering ordering = Ordering::None;
+    Scope scope = Scope::Thread;
     const Type* type = nullptr;
     std::span<Expr*> operands;
     union {
         // An integer, extended as its type says, or the bits of a float.
         std::int64_t bits = 0;
         const std::u16string* text;
+        const std::string* bytes;
         Variable* variable;
         Global* global;
         Function* function;
         const Field* field;
-        const Leaf* leaf;
+        const Foreign* foreign;
     };
     const Site* site = nullptr;
 
@@ -143,6 +148,8 @@ struct Expr {
     bool is_constant(std::int64_t value) const { return op == Op::Constant && bits == value; }
     bool is_get(const Variable* wanted) const { return op == Op::Get && variable == wanted; }
     bool names_variable() const { return op == Op::Get || op == Op::AddressOf; }
+    bool is(Intrinsic wanted) const { return op == Op::Intrinsic && intrinsic == wanted; }
+    bool does(Action wanted) const { return op == Op::Intrinsic && intrinsic_info(intrinsic).action == wanted; }
     double real() const;
 };
 
@@ -183,5 +190,10 @@ std::size_t node_count(const Expr& expr);
 bool mentions(const Expr& expr, const Variable* variable);
 // The pointer that an address is derived from by fields, indices and casts.
 const Expr& address_root(const Expr& address);
+// Whether it is the address of a field that is packed below its alignment.
+bool is_misaligned(const Expr& address);
+bool fits_signature(Intrinsic intrinsic, const Type* result, std::span<Expr* const> operands);
+// The name that C calls an intrinsic by.
+std::string c_function(const Expr& intrinsic);
 
 } // namespace cudafy::ir

@@ -303,17 +303,10 @@ Expr* fold_element(Expr* expr) {
     return expr;
 }
 
-Expr* fold_leaf(Builder& build, Expr* expr) {
-    if (!expr->leaf->plain_form) {
-        return expr;
-    }
-    const Op op = *expr->leaf->plain_form;
+// `op` is what the checked arithmetic becomes once its operands are known to be harmless.
+Expr* fold_checked(Builder& build, Expr* expr, Op op) {
     Expr* left = expr->operands.front();
     Expr* right = expr->operands.back();
-    if (op == Op::Constant) {
-        // A test that is known to pass.
-        return left->is_constant(1) ? left : expr;
-    }
     if (op == Op::Divide || op == Op::Remainder) {
         const bool harmless =
             right->is_constant() && right->bits != 0 && (right->bits != -1 || !right->type->is_signed());
@@ -329,6 +322,20 @@ Expr* fold_leaf(Builder& build, Expr* expr) {
     const std::int64_t exact = op == Op::Convert ? left->bits : evaluate(op, *left, *right).value_or(-1);
     Expr* result = build.constant(expr->type, exact);
     return exact >= 0 && result->bits == exact ? result : expr;
+}
+
+Expr* fold_intrinsic(Builder& build, Expr* expr) {
+    switch (expr->intrinsic) {
+    case Intrinsic::Require:
+    case Intrinsic::Check: return expr->operands[0]->is_constant(1) ? expr->operands[0] : expr;
+    case Intrinsic::CheckedAdd: return fold_checked(build, expr, Op::Add);
+    case Intrinsic::CheckedSubtract: return fold_checked(build, expr, Op::Subtract);
+    case Intrinsic::CheckedMultiply: return fold_checked(build, expr, Op::Multiply);
+    case Intrinsic::CheckedConvert: return fold_checked(build, expr, Op::Convert);
+    case Intrinsic::CheckedDivide: return fold_checked(build, expr, Op::Divide);
+    case Intrinsic::CheckedRemainder: return fold_checked(build, expr, Op::Remainder);
+    default: return expr;
+    }
 }
 
 } // namespace
@@ -348,7 +355,7 @@ Expr* Builder::fold(Expr* expr) {
     case Op::Offset: return expr->operands[1]->is_constant(0) ? expr->operands[0] : expr;
     case Op::Select: return fold_select(*this, expr);
     case Op::Element: return fold_element(expr);
-    case Op::Leaf: return fold_leaf(*this, expr);
+    case Op::Intrinsic: return fold_intrinsic(*this, expr);
     case Op::Negate:
     case Op::Complement: {
         const Expr& value = *expr->operands[0];

@@ -30,9 +30,18 @@ Expr* Program::new_expr(Op op, const Type* type, std::span<Expr* const> operands
     return expr;
 }
 
-const std::string* Program::keep_file_name(std::string_view name) {
-    const auto known = file_names_.find(name);
-    return known != file_names_.end() ? &*known : &*file_names_.emplace(name).first;
+const std::string* Program::keep_bytes(std::string_view bytes) {
+    const auto known = byte_strings_.find(bytes);
+    return known != byte_strings_.end() ? &*known : &*byte_strings_.emplace(bytes).first;
+}
+
+Statement Program::refusal(Problem problem, std::string message, Location location) {
+    return {.kind = StatementKind::Refuse, .refusal = keep(Refusal{problem, std::move(message)}), .location = location};
+}
+
+bool can_invoke(const Expr& invoke, const Function& function) {
+    return invoke.type == function.result &&
+           std::ranges::equal(invoke.operands.subspan(1), function.parameters, {}, &Expr::type, &Variable::type);
 }
 
 } // namespace cudafy::ir

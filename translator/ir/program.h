@@ -2,8 +2,9 @@
 // on every path, so the only assignment of a variable dominates its uses.
 #pragma once
 
+#include "ir/accesses.h"
 #include "ir/diagnostic.h"
-#include "ir/expr.h"
+#include "ir/symbols.h"
 
 #include <memory>
 #include <memory_resource>
@@ -81,13 +82,29 @@ inline bool comes_before(const Block* first, const Block* second) {
     return std::pair(first->order, first->inner_order) < std::pair(second->order, second->inner_order);
 }
 
-enum class NodeKind : std::uint8_t { Statement, If, Loop, Switch, Case, Break, Continue, Goto, Label, Return, Fault };
+enum class NodeKind : std::uint8_t {
+    Statement,
+    Declare,
+    If,
+    Loop,
+    Switch,
+    Case,
+    Break,
+    Continue,
+    Goto,
+    Label,
+    Return,
+    Fault
+};
 
 // A function's body once it has the shape of C.
 struct Node {
     NodeKind kind = NodeKind::Statement;
-    // Of a Statement. The other kinds use its `value` (null for an endless loop) and `location`.
+    // Of a Statement. A Declare has its `variable`, and perhaps a `value` to start with. The other kinds use its
+    // `value` (null for an endless loop) and `location`.
     Statement statement;
+    // The assignment or declaration in the head of a Loop, if it has one.
+    std::vector<Node> start;
     // The cases of a Switch; the body of anything else.
     std::vector<Node> body;
     // An If's other branch, or the assignments that end each round of a Loop.
@@ -103,6 +120,7 @@ struct Function {
     // Suggestions for its C name.
     std::string name;
     std::string qualified_name;
+    std::string symbol;
     // As messages show it.
     std::string display_name;
     Location location;
@@ -114,6 +132,8 @@ struct Function {
     // The first is the entry, which has no predecessor.
     std::vector<Block*> blocks;
     std::vector<Node> body;
+    // The shared arrays that it alone uses and so declares, with their C names.
+    std::vector<std::pair<const Global*, std::string>> shared_arrays;
 
     bool is_kernel = false;
     bool is_recursive = false;
@@ -121,32 +141,29 @@ struct Function {
     // Always is our own inlining; Forced and Never are passed on to the CUDA compiler.
     Inlining inlining = Inlining::Auto;
     Effects effects = effect::all;
+    std::optional<Accesses> accesses;
     std::uint32_t max_threads = 0;
     std::uint32_t min_blocks = 0;
-    // The pointer parameters that are __restrict__ in a second entry point; none if there is no such entry point.
-    std::vector<const Variable*> restricted;
     // What the host is told of a marked function.
     std::optional<FunctionInfo> info;
+
+    // A kernel's copies, each for the launches that have its `facts`. See VariantInfo.
+    std::vector<Function*> variants;
+    // Of a variant: the kernel that it is a copy of.
+    const Function* plain = nullptr;
+    LaunchFacts facts;
+    std::uint32_t merged_blocks = 1;
 };
 
-// A constant for hand-written CUDA C: a dummy field, or a member of a marked enum.
-struct Define {
-    std::string name;
-    Expr* value = nullptr;
-};
-
-// Translated code uses the numbers, but hand-written CUDA C may use the names.
-struct MarkedEnum {
-    std::string name;
-    const Type* type = nullptr;
-    std::vector<Define> members;
-};
+// Whether a delegate that is invoked in this way can name the function.
+bool can_invoke(const Expr& invoke, const Function& function);
 
 // Owns everything in the IR.
 class Program {
 public:
     TypeTable types;
-    // The marked functions. Once the passes have run, `functions` also has all that they call, callees first.
+    // The marked functions. Once the passes have run, `functions` also has their variants and all that they call,
+    // callees first.
     std::vector<Function*> roots;
     std::vector<Function*> functions;
     std::vector<Global*> marked_globals;
@@ -155,6 +172,7 @@ public:
     // What needs no code: the assemblies, dummies, enums, statics that nothing reads, and deferred kernels.
     Manifest manifest;
     std::vector<Define> defines;
+    Symbols symbols;
 
     Function* new_function() { return &function_store_.emplace_back(); }
     Global* new_global() { return &global_store_.emplace_back(); }
@@ -162,11 +180,13 @@ public:
     Variable* new_variable(Function& function, const Type* type, std::string name = {});
     Expr* new_expr(Op op, const Type* type, std::span<Expr* const> operands);
 
-    const Leaf* keep(Leaf leaf) { return &leaf_store_.emplace_back(std::move(leaf)); }
+    const Foreign* keep(Foreign code) { return &foreign_store_.emplace_back(std::move(code)); }
     const Site* keep(Site site) { return &site_store_.emplace_back(std::move(site)); }
     const Refusal* keep(Refusal refusal) { return &refusal_store_.emplace_back(std::move(refusal)); }
     const std::u16string* keep(std::u16string text) { return &*texts_.insert(std::move(text)).first; }
-    const std::string* keep_file_name(std::string_view name);
+    const std::string* keep_bytes(std::string_view bytes);
+
+    Statement refusal(Problem problem, std::string message, Location location);
 
 private:
     std::pmr::monotonic_buffer_resource expr_store_;
@@ -174,11 +194,11 @@ private:
     std::deque<Global> global_store_;
     std::deque<Block> block_store_;
     std::deque<Variable> variable_store_;
-    std::deque<Leaf> leaf_store_;
+    std::deque<Foreign> foreign_store_;
     std::deque<Site> site_store_;
     std::deque<Refusal> refusal_store_;
     std::set<std::u16string> texts_;
-    std::set<std::string, std::less<>> file_names_;
+    std::set<std::string, std::less<>> byte_strings_;
 };
 
 // Call `visit` on each tree that the thing holds, as an `Expr*&`.
@@ -207,6 +227,13 @@ void for_each_node(const Function& function, Visit&& visit) {
     for (Block* block : function.blocks) {
         for_each_tree(*block, [&](const Expr* tree) { for_each_node(*tree, visit); });
     }
+}
+
+template <typename Test>
+bool has_node(const Function& function, Test&& test) {
+    bool found = false;
+    for_each_node(function, [&](const Expr& node) { found = found || test(node); });
+    return found;
 }
 
 template <typename Replace>

@@ -50,6 +50,12 @@ const Type* scalar_type(TypeKind kind) {
     return &types.at(static_cast<std::size_t>(kind));
 }
 
+std::string_view short_name(TypeKind kind) {
+    constexpr std::string_view names[] = {"void", "bool", "i8",  "u8",  "i16", "u16", "i32",
+                                          "u32",  "i64",  "u64", "f32", "f64", "",    ""};
+    return names[static_cast<std::size_t>(kind)];
+}
+
 const Type* integer_type(std::uint32_t size, bool is_signed) {
     return scalar_type(
         static_cast<TypeKind>(static_cast<int>(TypeKind::Int8) + 2 * std::countr_zero(size) + (is_signed ? 0 : 1)));

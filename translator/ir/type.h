@@ -82,6 +82,8 @@ struct Type {
 };
 
 const Type* scalar_type(TypeKind kind);
+// Such as i32, or nothing for a pointer or a struct.
+std::string_view short_name(TypeKind kind);
 const Type* integer_type(std::uint32_t size, bool is_signed);
 inline const Type* void_type() {
     return scalar_type(TypeKind::Void);

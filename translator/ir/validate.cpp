@@ -49,6 +49,7 @@ bool is_valid(const Function& function, const Expr& expr) {
     case Op::Call:
         return std::ranges::equal(expr.operands, expr.function->parameters,
                                   [&](const Expr* operand, const Variable* slot) { return same_type(operand, *slot); });
+    case Op::Intrinsic: return fits_signature(expr.intrinsic, expr.type, expr.operands);
     default: return true;
     }
 }
@@ -85,7 +86,8 @@ void validate(const Function& function, std::string_view stage) {
     };
     for_each_node(function, [&](const Expr& node) {
         if (!is_valid(function, node)) {
-            reject(to_string(node));
+            reject(fmt::format("a {}",
+                               node.op == Op::Intrinsic ? intrinsic_info(node.intrinsic).name : op_info(node.op).name));
         }
     });
     for (const Block* block : function.blocks) {

@@ -1,1 +1,3 @@
-cudafy_library(passes USES cudafy_ir)
+add_subdirectory(lower)
+add_subdirectory(optimise)
+add_subdirectory(raise)

@@ -1,2 +1,2 @@
 cudafy_library(pipeline USES cudafy_manifest)
-target_link_libraries(cudafy_pipeline PRIVATE cudafy_import cudafy_passes cudafy_emit)
+target_link_libraries(cudafy_pipeline PRIVATE cudafy_import cudafy_optimise cudafy_raise cudafy_emit)

@@ -1,8 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cs)
 list(FILTER sources EXCLUDE REGEX "/standins/(bin|obj)/")
 # One source serves these types on the host and on the device.
-set(shared ${PROJECT_SOURCE_DIR}/dotnet/Cudafy.NET/Kernels/Types)
-list(APPEND sources ${shared}/ComplexF.cs ${shared}/ComplexD.cs)
+set(shared ${PROJECT_SOURCE_DIR}/dotnet/Cudafy.NET/Kernels)
+list(APPEND sources ${shared}/GMath.cs ${shared}/Types/ComplexF.cs ${shared}/Types/ComplexD.cs)
 set(assembly ${CMAKE_CURRENT_BINARY_DIR}/Cudafy.StandIns.dll)
 # The warnings that are off are about extern members, fields that no C# reads, and operators without object.Equals.
 cudafy_csharp(${assembly} NO_FRAMEWORK SOURCES ${sources}

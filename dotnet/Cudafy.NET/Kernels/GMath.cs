@@ -1,3 +1,6 @@
+// The translator's stand-ins compile this file too, so that both sides compute alike.
+using System;
+
 namespace Cudafy;
 
 /// <summary>Single-precision maths for kernels. <see cref="MathF"/> translates to the same code.</summary>
@@ -19,61 +22,61 @@ public static class GMath
     public static float Abs(long value) => MathF.Abs(value);
 
     /// <summary>The square root.</summary>
-    public static float Sqrt(float value) => (float)Math.Sqrt(value);
+    public static float Sqrt(float value) => MathF.Sqrt(value);
 
     /// <summary>The cosine of an angle in radians.</summary>
-    public static float Cos(float value) => (float)Math.Cos(value);
+    public static float Cos(float value) => MathF.Cos(value);
 
     /// <summary>The angle with this cosine.</summary>
-    public static float Acos(float value) => (float)Math.Acos(value);
+    public static float Acos(float value) => MathF.Acos(value);
 
     /// <summary>The hyperbolic cosine.</summary>
-    public static float Cosh(float value) => (float)Math.Cosh(value);
+    public static float Cosh(float value) => MathF.Cosh(value);
 
     /// <summary>The sine of an angle in radians.</summary>
-    public static float Sin(float value) => (float)Math.Sin(value);
+    public static float Sin(float value) => MathF.Sin(value);
 
     /// <summary>The angle with this sine.</summary>
-    public static float Asin(float value) => (float)Math.Asin(value);
+    public static float Asin(float value) => MathF.Asin(value);
 
     /// <summary>The hyperbolic sine.</summary>
-    public static float Sinh(float value) => (float)Math.Sinh(value);
+    public static float Sinh(float value) => MathF.Sinh(value);
 
     /// <summary>The tangent of an angle in radians.</summary>
-    public static float Tan(float value) => (float)Math.Tan(value);
+    public static float Tan(float value) => MathF.Tan(value);
 
     /// <summary>The angle with this tangent.</summary>
-    public static float Atan(float value) => (float)Math.Atan(value);
+    public static float Atan(float value) => MathF.Atan(value);
 
     /// <summary>The hyperbolic tangent.</summary>
-    public static float Tanh(float value) => (float)Math.Tanh(value);
+    public static float Tanh(float value) => MathF.Tanh(value);
 
     /// <summary>The nearest integer; a half goes to the even one.</summary>
-    public static float Round(float value) => (float)Math.Round(value);
+    public static float Round(float value) => MathF.Round(value);
 
     /// <summary>The nearest integer that is not below.</summary>
-    public static float Ceiling(float value) => (float)Math.Ceiling(value);
+    public static float Ceiling(float value) => MathF.Ceiling(value);
 
     /// <summary>The nearest integer that is not above.</summary>
-    public static float Floor(float value) => (float)Math.Floor(value);
+    public static float Floor(float value) => MathF.Floor(value);
 
     /// <summary>The integer part.</summary>
-    public static float Truncate(float value) => (float)Math.Truncate(value);
+    public static float Truncate(float value) => MathF.Truncate(value);
 
     /// <summary>The natural logarithm.</summary>
-    public static float Log(float value) => (float)Math.Log(value);
+    public static float Log(float value) => MathF.Log(value);
 
     /// <summary>The logarithm to base 10.</summary>
-    public static float Log10(float value) => (float)Math.Log10(value);
+    public static float Log10(float value) => MathF.Log10(value);
 
     /// <summary>e to this power.</summary>
-    public static float Exp(float value) => (float)Math.Exp(value);
+    public static float Exp(float value) => MathF.Exp(value);
 
     /// <summary>The angle of the point (x, y).</summary>
-    public static float Atan2(float y, float x) => (float)Math.Atan2(y, x);
+    public static float Atan2(float y, float x) => MathF.Atan2(y, x);
 
     /// <summary>x to the power y.</summary>
-    public static float Pow(float x, float y) => (float)Math.Pow(x, y);
+    public static float Pow(float x, float y) => MathF.Pow(x, y);
 
     /// <summary>The larger value, or NaN if either is.</summary>
     public static float Max(float x, float y) => MathF.Max(x, y);

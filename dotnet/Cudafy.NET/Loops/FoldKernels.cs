@@ -31,7 +31,7 @@ internal readonly record struct FoldPlan(FoldSource Source, int From, int To, in
 
     private static FoldPlan Deal(FoldSource source, int from, int to, int runsPerBlock, int step, int maxBlocks)
     {
-        long last = (long)to - ForKernels.Origin(from) - 1;
+        long last = (long)to - Wide.Origin(from) - 1;
         long run = (last / ((long)maxBlocks * runsPerBlock * step) + 1) * step;
         return new FoldPlan(source, from, to, (int)run, (int)(last / (run * runsPerBlock) + 1));
     }
@@ -73,7 +73,7 @@ internal static class FoldKernels
     {
         T[] warpResults = thread.AllocateShared<T>("warpResults", BlockSize / Lanes);
         long place = (long)thread.blockIdx.x * BlockSize + thread.threadIdx.x;
-        long start = ForKernels.Origin(plan.From) + (plan.Source == FoldSource.WarpRuns ? place / Lanes : place) * plan.Run;
+        long start = Wide.Origin(plan.From) + (plan.Source == FoldSource.WarpRuns ? place / Lanes : place) * plan.Run;
         long end = Math.Min(start + plan.Run, plan.To);
 
         T result = identity;
@@ -116,7 +116,7 @@ internal static class FoldKernels
     {
         if (step >= from && step + WarpStep <= end && Wide.Pays(element))
         {
-            int i = ForKernels.Origin((int)step) + thread.LaneId * Wide.Elements;
+            int i = Wide.Origin((int)step) + thread.LaneId * Wide.Elements;
             T a = FoldFour(i, element, combine), b = FoldFour(i + Row, element, combine);
             T c = FoldFour(i + 2 * Row, element, combine), d = FoldFour(i + 3 * Row, element, combine);
             return combine(

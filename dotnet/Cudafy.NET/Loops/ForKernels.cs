@@ -5,35 +5,15 @@ internal static class ForKernels
 {
     public const int BlockSize = 256;
 
-    /// <summary>The number of blocks for <see cref="For"/>.</summary>
-    public static int Blocks(int from, int to, int perThread) =>
-        (int)(((long)to - Origin(from) - 1) / (BlockSize * perThread) + 1);
-
-    /// <summary>Work is dealt out from here, so that a thread's four elements are aligned whatever the first index.</summary>
-    public static int Origin(int from) => from & -Wide.Elements;
+    /// <summary>The number of blocks for <see cref="For"/>, which takes a thread for each index.</summary>
+    public static int Blocks(int from, int to) => (int)(((long)to - from - 1) / BlockSize + 1);
 
     [CudafyLaunchBounds(BlockSize)]
-    public static void For(GThread thread, int from, int to, int perThread, Action<int> body)
+    public static void For(int from, int to, Action<int> body)
     {
-        int origin = Origin(from);
-        uint first = (uint)(from - origin), end = (uint)(to - origin);
-        uint start = (uint)(thread.blockIdx.x * BlockSize * perThread);
-        if (perThread == Wide.Elements && start >= first && end - start >= BlockSize * Wide.Elements && Wide.Pays(body))
+        while (AnyOrder.HasRound(from, to))
         {
-            int i = origin + (thread.blockIdx.x * BlockSize + thread.threadIdx.x) * Wide.Elements;
-            body(i);
-            body(i + 1);
-            body(i + 2);
-            body(i + 3);
-            return;
-        }
-        for (int round = 0; round < perThread; round++)
-        {
-            uint offset = start + (uint)(round * BlockSize + thread.threadIdx.x);
-            if (offset >= first && offset < end)
-            {
-                body(origin + (int)offset);
-            }
+            body(AnyOrder.RoundIndex());
         }
     }
 

@@ -24,9 +24,7 @@ internal sealed partial class LoopRunner(Device device)
             LoopCall.RunAsCSharp(nameof(For), fromInclusive, toExclusive, body);
             return;
         }
-        int perThread = FillsGpu(fromInclusive, toExclusive) ? Wide.Elements : 1;
-        int blocks = ForKernels.Blocks(fromInclusive, toExclusive, perThread);
-        call.Launch(new LaunchShape(blocks, ForKernels.BlockSize), fromInclusive, toExclusive, perThread);
+        call.Launch(new LaunchShape(ForKernels.Blocks(fromInclusive, toExclusive), ForKernels.BlockSize), fromInclusive, toExclusive);
         call.Finish();
     }
 

@@ -7,7 +7,7 @@ cudafy_csharp(${out}/Release.dll SOURCES ${sources} OPTIONS ${options} -optimize
 cudafy_csharp(${out}/Refused.dll SOURCES ${folder}/Marks.cs ${folder}/Refused.cs OPTIONS ${options} -optimize)
 add_custom_target(translator_fixtures DEPENDS ${out}/Debug.dll ${out}/Release.dll ${out}/Refused.dll)
 
-cudafy_test(translator cudafy_pipeline cudafy_platform)
+cudafy_test(translator cudafy_optimise cudafy_raise cudafy_pipeline cudafy_platform)
 cudafy_fuzzer(assembly SOURCES fuzz/assembly_fuzzer.cpp USES cudafy_pipeline cudafy_platform RUNS 1000 SEEDS ${out})
 foreach(target translator_tests assembly_fuzzer)
     add_dependencies(${target} translator_fixtures)

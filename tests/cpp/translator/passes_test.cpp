@@ -1,141 +1,122 @@
-// What each pass does to the CUDA C. That the result means the same is the differential suite's job.
-#include "translated.h"
+// Runs the cases in passes/<name>.ir. Each is a `# title`, the IR before the pass, and then `=>` and the IR after it,
+// `=> unchanged`, or `=> error` and its message. A line `after <passes>` names those that must run first.
+#include "../testing/sandbox.h"
+#include "ir/print.h"
+#include "ir/validate.h"
+#include "ir_parser.h"
+#include "lower/passes.h"
+#include "optimise/passes.h"
+#include "pipeline/stages.h"
+#include "raise/passes.h"
+
+#include <filesystem>
+#include <sstream>
 
 namespace cudafy::testing {
 namespace {
 
-// Each test translates the class of its own name, from Debug and from Release IL.
-class Pass : public ::testing::TestWithParam<std::string> {
-protected:
-    void SetUp() override {
-        const std::string name = ::testing::UnitTest::GetInstance()->current_test_info()->name();
-        translation = translate(request_for(GetParam(), name.substr(0, name.find('/'))));
-        code = own_code(translation);
-    }
+using namespace passes;
 
-    Translation translation;
-    std::string code;
+struct Case {
+    std::string title;
+    std::vector<std::string> earlier_passes;
+    // Apart from `before`, since they are not printed.
+    std::string structs;
+    std::string before;
+    std::string outcome;
+    std::string after;
 };
 
-INSTANTIATE_TEST_SUITE_P(Il, Pass, ::testing::Values("Debug", "Release"));
-
-TEST_P(Pass, SimplifyFlow) {
-    EXPECT_TRUE(contains(code, "() {\n    return 1111;\n}"));
-    EXPECT_FALSE(contains(code, "2222"));
+std::vector<Case> read_cases(const std::string& pass) {
+    std::istringstream lines(platform::read_file("tests/cpp/translator/passes/" + pass + ".ir"));
+    std::vector<Case> cases;
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("# ")) {
+            cases.push_back({line});
+        } else if (line.starts_with("after ")) {
+            std::istringstream names(line.substr(6));
+            cases.back().earlier_passes.assign(std::istream_iterator<std::string>(names), {});
+        } else if (line.starts_with("=>")) {
+            cases.back().outcome = line;
+        } else if (!line.empty()) {
+            Case& last = cases.back();
+            (line.starts_with("struct ") ? last.structs
+             : last.outcome.empty()      ? last.before
+                                         : last.after) += line + "\n";
+        }
+    }
+    return cases;
 }
 
-TEST_P(Pass, PropagateCopies) {
-    EXPECT_TRUE(contains(code, "{\n    return a[cudafy::at(12, aLen0, 0)];\n}"));
+void run_pass(std::string name, ir::Program& program) {
+    static const std::map<std::string, std::function<void(ir::Program&, ir::Function&)>> parts_of_stages{
+        {"simplify_flow", simplify_flow},         {"propagate_copies", propagate_copies},
+        {"remove_dead_code", remove_dead_code},   {"split_structs", split_structs},
+        {"resolve_sizes", resolve_sizes},         {"simplify", simplify},
+        {"nest_expressions", nest_expressions},   {"form_compound_stores", form_compound_stores},
+        {"form_conditionals", form_conditionals},
+    };
+    if (parts_of_stages.contains(name)) {
+        for (ir::Function* function : program.functions)
+            parts_of_stages.at(name)(program, *function);
+        return;
+    }
+    std::ranges::replace(name, '_', '-');
+    const auto stage = std::ranges::find(stages(), name, &Stage::name);
+    ASSERT_NE(stage, stages().end()) << name << " is not in the pipeline";
+    stage->run(program, {});
 }
 
-TEST_P(Pass, RemoveDeadCode) {
-    EXPECT_TRUE(contains(code, " = x + 1.0f;"));
-    EXPECT_FALSE(contains(code, "1234"));
-    EXPECT_FALSE(contains(code, "= 0.0f"));
+// Accesses are shown for their own pass alone.
+std::string text_of(const ir::Program& program, const std::string& pass) {
+    std::istringstream lines(to_string(program));
+    std::string text;
+    for (std::string line; std::getline(lines, line);)
+        text += line.starts_with("  accesses") && pass != "analyze_pointers" ? "" : line + "\n";
+    return text;
 }
 
-TEST_P(Pass, SplitStructs) {
-    EXPECT_TRUE(contains(code, "a[cudafy::at(1, "));
-    EXPECT_FALSE(contains(code, "struct"));
+void run_case(const Case& test, const std::string& pass) {
+    SCOPED_TRACE(test.title);
+    ir::Program program;
+    parse_ir(program, test.structs + test.before);
+    ASSERT_EQ(to_string(program), test.before) << "The text does not read back as itself.";
+    for (const std::string& earlier : test.earlier_passes)
+        run_pass(earlier, program);
+    const std::string before = text_of(program, pass);
+    if (test.outcome == "=> error") {
+        EXPECT_EQ(error_of([&] { run_pass(pass, program); }) + "\n", test.after);
+        return;
+    }
+    run_pass(pass, program);
+    for (const ir::Function* function : program.functions)
+        validate(*function, pass);
+    const std::string after = text_of(program, pass);
+    EXPECT_TRUE(after == (test.outcome == "=> unchanged" ? before : test.after)) << "The pass gave:\n" << after;
+    EXPECT_EQ(after == before, test.outcome == "=> unchanged");
 }
 
-TEST_P(Pass, ResolveSizes) {
-    EXPECT_TRUE(contains(code, "float tile[64];"));
-    EXPECT_TRUE(contains(code, "int digits[5] = {};"));
+// Every source file among the passes is one, but for the helpers, which have headers.
+std::vector<std::string> all_passes() {
+    std::vector<std::string> names;
+    for (std::filesystem::path path : std::filesystem::recursive_directory_iterator("translator/passes"))
+        if (path.extension() == ".cpp" && !exists(path.replace_extension(".h")))
+            names.push_back(path.stem());
+    std::ranges::sort(names);
+    return names;
 }
 
-TEST_P(Pass, NestExpressions) {
-    EXPECT_TRUE(contains(code, "return (a + b) * c - a / b;"));
-    // C leaves the order of two operands open.
-    EXPECT_TRUE(contains(code, "float t = *x;\n    return t + Take(x);"));
-}
+class Pass : public ::testing::TestWithParam<std::string> {};
 
-TEST_P(Pass, FormCompoundStores) {
-    EXPECT_TRUE(contains(code, "a[cudafy::at(0, aLen0, 0)] += x;"));
-}
+INSTANTIATE_TEST_SUITE_P(Ir, Pass, ::testing::ValuesIn(all_passes()), [](const auto& test) { return test.param; });
 
-TEST_P(Pass, FormConditionals) {
-    EXPECT_TRUE(contains(code, "a < b && b < c"));
-    EXPECT_TRUE(contains(code, " ? "));
-    EXPECT_FALSE(contains(code, "if ("));
-}
-
-TEST_P(Pass, InlineCalls) {
-    EXPECT_TRUE(contains(code, "{\n    return x * k * k;\n}"));
-}
-
-TEST_P(Pass, DispatchDelegates) {
-    EXPECT_TRUE(contains(code, "if (function == 1)"));
-    EXPECT_TRUE(contains(code, "+ 7.0f"));
-    EXPECT_TRUE(contains(code, "- 9.0f"));
-}
-
-TEST_P(Pass, AnalyzePointers) {
-    const auto& copy = translation.manifest.functions.at(0).parameters;
-    ASSERT_EQ(copy.size(), 4);
-    EXPECT_TRUE(copy[1].read && !copy[1].written);
-    EXPECT_TRUE(!copy[2].read && copy[2].written);
-    EXPECT_TRUE(!copy[3].read && !copy[3].written);
-    EXPECT_TRUE(contains(code, "__restrict__ target"));
-    EXPECT_TRUE(contains(code, "__restrict__ source, int sourceLen0, int* board"));
-}
-
-TEST_P(Pass, StructureControlFlow) {
-    const std::string loops = code.substr(0, code.find("Irreducible"));
-    EXPECT_TRUE(contains(loops, "for (int i = 0; i < aLen0; i++) {"));
-    EXPECT_TRUE(contains(loops, "while (sum > 10.0f) {"));
-    EXPECT_TRUE(contains(loops, "switch (mode) {"));
-    EXPECT_FALSE(contains(loops, "goto"));
-    EXPECT_TRUE(contains(code, "goto"));
-}
-
-std::string refusals_of(const std::string& type) {
-    return error_of([&] { translate(request_for("Refused", type)); });
-}
-
-TEST(RefusingPass, CheckSizes) {
-    EXPECT_TRUE(contains(refusals_of("CheckSizes"), "Refused.cs(9,40): error CDFY0007"));
-}
-
-TEST(RefusingPass, CheckEscapes) {
-    EXPECT_TRUE(contains(refusals_of("CheckEscapes"), "Refused.cs(20,13): error CDFY0008"));
-}
-
-TEST(RefusingPass, CheckAlignment) {
-    EXPECT_TRUE(contains(refusals_of("CheckAlignment"), "Refused.cs(38,43): error CDFY0019"));
-}
-
-TEST(RefusingPass, AnalyzePointers) {
-    EXPECT_TRUE(contains(refusals_of("StaticWrites"), "Refused.cs(46,38): error CDFY0006"));
-}
-
-TEST(RefusingPass, ReportRefusals) {
-    const std::string refusals = refusals_of("ReportRefusals");
-    EXPECT_TRUE(contains(refusals, "Refused.cs(51,40): error CDFY0001"));
-    EXPECT_TRUE(contains(refusals, "ReportRefusals.Run -> ReportRefusals.Inner"));
-    EXPECT_TRUE(contains(refusals, "Refused.cs(58,9): error CDFY0022"));
-    EXPECT_FALSE(contains(refusals, "TickCount"));
-}
-
-TEST(Pipeline, GivesTheSameBytesEachTime) {
-    const TranslationRequest request{.assembly = FIXTURES "/Debug.dll"};
-    EXPECT_EQ(translate(request).source, translate(request).source);
-}
-
-TEST(Pipeline, ShowsEveryStage) {
-    for (const std::string_view stage : stage_names())
-        EXPECT_TRUE(contains(print_stage(request_for("Release", "Variety"), stage), "Factorial")) << stage;
-}
-
-TEST(Pipeline, GivesInsertedCodeTheMarkedEnums) {
-    EXPECT_TRUE(contains(translate(request_for("Release", "Foreign")).source,
-                         "enum ForeignSide : short {\n    Left = -1,\n    Right = 2,\n};"));
-}
-
-TEST(Diagnostics, AreAllInTheManual) {
-    const std::string manual = platform::read_file("docs/diagnostics.md");
-#define CUDAFY_DIAGNOSTIC(name, number, remedy) EXPECT_TRUE(contains(manual, fmt::format("| CDFY{:04} |", number)));
-#include "../../../translator/ir/diagnostics.def"
+TEST_P(Pass, ChangesWhatItShouldAndNothingElse) {
+    const std::vector<Case> cases = read_cases(GetParam());
+    for (const Case& test : cases)
+        run_case(test, GetParam());
+    const auto left_alone = std::ranges::count(cases, "=> unchanged", &Case::outcome);
+    EXPECT_GT(left_alone, 0) << "No case must be left alone.";
+    EXPECT_LT(left_alone, std::ssize(cases)) << "No case must change.";
 }
 
 } // namespace

@@ -4,25 +4,15 @@
 namespace cudafy {
 
 // Keeps nvcc from computing in 16 bits, where negation, ~, min and max can go wrong. It costs no instruction.
-__device__ __forceinline__ int wide(int x) {
+__device__ __forceinline__ int opaque(int x) {
 #ifndef CUDAFY_EMULATOR
     asm("" : "+r"(x));
 #endif
     return x;
 }
 
-template <typename T>
-__device__ __forceinline__ short to_short(T x) {
-    return short(wide(int(x)));
-}
-
-template <typename T>
-__device__ __forceinline__ unsigned short to_ushort(T x) {
-    return static_cast<unsigned short>(wide(int(x)));
-}
-
 // A plain negation of a choice between 0 and 1 loses the sign of the zero.
-__device__ __forceinline__ float negate(float x) {
+__device__ __forceinline__ float flip_sign(float x) {
 #ifdef CUDAFY_EMULATOR
     return -x;
 #else

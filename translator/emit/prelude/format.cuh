@@ -219,7 +219,7 @@ __device__ inline __noinline__ void write_utf8(Text& text, const unsigned short*
 // Types, not functions, so that each is built in place: nvcc takes a thousand instructions to copy a returned Text.
 struct integer_text : Text {
     template <typename T>
-    __device__ integer_text(T value, char format = 'G', int precision = 20) {
+    __device__ integer_text(T value, char format, int precision) {
         write_integer(*this, value, format, precision);
     }
 };
@@ -229,11 +229,11 @@ struct binary_text : Text {
 };
 
 struct real_text : Text {
-    __device__ real_text(double value, char format = 'G', int precision = 0) {
+    __device__ real_text(double value, char format, int precision) {
         write_real(*this, bit_cast<unsigned long long>(value), true, format, precision);
     }
 
-    __device__ real_text(float value, char format = 'G', int precision = 0) {
+    __device__ real_text(float value, char format, int precision) {
         write_real(*this, bit_cast<unsigned>(value), false, format, precision);
     }
 };

@@ -75,21 +75,26 @@ __device__ __forceinline__ W exchange(W* address, W value) {
     }
 }
 
-// What other threads may notice of an update: its order among this thread's accesses, only its value, or nothing.
-enum class Seen { order, value, never };
+// The threads that can see the location.
+enum class Scope { thread, block, device };
+
+template <Scope Within>
+__device__ __forceinline__ void fence(const void* address) {
+    Within == Scope::block ? __threadfence_block() : fence_for(address);
+}
 
 // Runs `atomic` on T's bits, or for a local stores what `plain` makes of them. Gives the old value.
 // Neither may be a generic lambda, which NVRTC takes for host code.
-template <Seen Visible, typename T, typename Atomic, typename Plain>
+template <Scope Within, bool Fenced, typename T, typename Atomic, typename Plain>
 __device__ __forceinline__ T interlocked(T* location, [[maybe_unused]] Atomic atomic, Plain plain) {
     using W = typename Word<sizeof(T)>::Type;
-    if constexpr (Visible != Seen::never) {
+    if constexpr (Within != Scope::thread) {
         if (!is_local(location)) {
-            if (Visible == Seen::order)
-                fence_for(location);
+            if (Fenced)
+                fence<Within>(location);
             W old = atomic((W*)location);
-            if (Visible == Seen::order)
-                fence_for(location);
+            if (Fenced)
+                fence<Within>(location);
             return bit_cast<T>(old);
         }
     }
@@ -98,42 +103,43 @@ __device__ __forceinline__ T interlocked(T* location, [[maybe_unused]] Atomic at
     return old;
 }
 
-template <typename T, Seen Visible = Seen::order>
+template <Scope Within = Scope::device, bool Fenced = true, typename T>
 __device__ __forceinline__ T interlocked_add(T* location, T value) {
     using W = typename Word<sizeof(T)>::Type;
     W bits = bit_cast<W>(value);
-    return interlocked<Visible>(
+    return interlocked<Within, Fenced>(
         location, [=](W* word) { return atomicAdd(word, bits); }, [=](W old) { return old + bits; });
 }
 
-template <typename T, Seen Visible = Seen::order>
+template <Scope Within = Scope::device, bool Fenced = true, typename T>
 __device__ __forceinline__ T interlocked_and(T* location, T value) {
     using W = typename Word<sizeof(T)>::Type;
     W bits = bit_cast<W>(value);
-    return interlocked<Visible>(
+    return interlocked<Within, Fenced>(
         location, [=](W* word) { return atomicAnd(word, bits); }, [=](W old) { return old & bits; });
 }
 
-template <typename T, Seen Visible = Seen::order>
+template <Scope Within = Scope::device, bool Fenced = true, typename T>
 __device__ __forceinline__ T interlocked_or(T* location, T value) {
     using W = typename Word<sizeof(T)>::Type;
     W bits = bit_cast<W>(value);
-    return interlocked<Visible>(
+    return interlocked<Within, Fenced>(
         location, [=](W* word) { return atomicOr(word, bits); }, [=](W old) { return old | bits; });
 }
 
-template <typename T, Seen Visible = Seen::order>
+template <Scope Within = Scope::device, bool Fenced = true, typename T>
 __device__ __forceinline__ T interlocked_exchange(T* location, T value) {
     using W = typename Word<sizeof(T)>::Type;
     W bits = bit_cast<W>(value);
-    return interlocked<Visible>(location, [=](W* word) { return exchange(word, bits); }, [=](W) { return bits; });
+    return interlocked<Within, Fenced>(
+        location, [=](W* word) { return exchange(word, bits); }, [=](W) { return bits; });
 }
 
-template <typename T, Seen Visible = Seen::order>
+template <Scope Within = Scope::device, bool Fenced = true, typename T>
 __device__ __forceinline__ T interlocked_compare_exchange(T* location, T value, T comparand) {
     using W = typename Word<sizeof(T)>::Type;
     W bits = bit_cast<W>(value), expected = bit_cast<W>(comparand);
-    return interlocked<Visible>(
+    return interlocked<Within, Fenced>(
         location, [=](W* word) { return compare_and_swap(word, expected, bits); },
         [=](W old) { return old == expected ? bits : old; });
 }

@@ -23,10 +23,10 @@ __device__ inline unsigned dynamic_shared_bytes() {
 #endif
 }
 
-template <typename T>
-__device__ inline T* dynamic_shared() {
+template <typename Pointer>
+__device__ inline Pointer dynamic_shared() {
     extern __shared__ __align__(16) unsigned char dynamic_shared_memory[];
-    return reinterpret_cast<T*>(dynamic_shared_memory);
+    return reinterpret_cast<Pointer>(dynamic_shared_memory);
 }
 
 } // namespace cudafy

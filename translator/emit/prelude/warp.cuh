@@ -1,4 +1,4 @@
-// Shuffles and matches for a value of any type, one 32-bit word at a time.
+// Votes, and shuffles and matches for a value of any type, one 32-bit word at a time.
 #pragma once
 
 namespace cudafy {
@@ -39,6 +39,35 @@ __device__ inline T shuffle_down(unsigned mask, T value, unsigned delta, int wid
 template <typename T>
 __device__ inline T shuffle_xor(unsigned mask, T value, int bits, int width) {
     return exchange_words(value, [=](unsigned word) { return __shfl_xor_sync(mask, word, bits, width); });
+}
+
+// CUDAfy.NET's shuffles have no mask.
+template <typename T>
+__device__ __forceinline__ T shuffle(T value, int lane, int width) {
+    return __shfl_sync(__activemask(), value, lane, width);
+}
+
+template <typename T>
+__device__ __forceinline__ T shuffle_up(T value, unsigned delta, int width) {
+    return __shfl_up_sync(__activemask(), value, delta, width);
+}
+
+template <typename T>
+__device__ __forceinline__ T shuffle_down(T value, unsigned delta, int width) {
+    return __shfl_down_sync(__activemask(), value, delta, width);
+}
+
+template <typename T>
+__device__ __forceinline__ T shuffle_xor(T value, int bits, int width) {
+    return __shfl_xor_sync(__activemask(), value, bits, width);
+}
+
+__device__ __forceinline__ bool any(unsigned mask, bool predicate) {
+    return __any_sync(mask, predicate);
+}
+
+__device__ __forceinline__ bool all(unsigned mask, bool predicate) {
+    return __all_sync(mask, predicate);
 }
 
 __device__ inline unsigned match_word(unsigned mask, unsigned word) {

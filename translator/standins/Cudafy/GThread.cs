@@ -2,7 +2,7 @@ using Cudafy.StandIns;
 
 namespace Cudafy;
 
-// The importer gives the extern members that are not leaves their meaning.
+// The importer gives the extern members that are not intrinsics their meaning.
 #pragma warning disable CS8981 // The lower-case name is CUDA's.
 public class dim3
 #pragma warning restore CS8981
@@ -14,8 +14,6 @@ public class dim3
 
 public class GThread
 {
-    private const Effects Orders = Effects.Reads | Effects.Writes | Effects.Synchronizes;
-
     public extern dim3 threadIdx { get; }
     public extern dim3 blockIdx { get; }
     public extern dim3 blockDim { get; }
@@ -23,7 +21,7 @@ public class GThread
 
     public int warpSize => 32;
 
-    public extern int LaneId { [Leaf("cudafy::lane_id", header: "thread")] get; }
+    public extern int LaneId { [Intrinsic("LaneId")] get; }
 
     public static extern void InsertCode(string text);
     public static extern void InsertCode(string format, params object[] args);
@@ -46,27 +44,23 @@ public class GThread
     public int get_num_groups(int dimension) => Along(dimension, gridDim.x, gridDim.y, gridDim.z, 1);
     public int get_global_size(int dimension) => get_num_groups(dimension) * get_local_size(dimension);
 
-    [Leaf("__syncthreads", Orders)] public extern void SyncThreads();
-    [Leaf("__syncthreads_count", Orders)] public extern int SyncThreadsCount(bool condition);
-    [Leaf("__syncwarp", Orders)] public extern void SyncWarp(uint mask);
-    [Leaf("__threadfence_block", Orders)] public extern void ThreadFenceBlock();
-    [Leaf("__threadfence", Orders)] public extern void ThreadFence();
-    [Leaf("__threadfence_system", Orders)] public extern void ThreadFenceSystem();
+    [Intrinsic] public extern void SyncThreads();
+    [Intrinsic] public extern int SyncThreadsCount(bool condition);
+    [Intrinsic] public extern void SyncWarp(uint mask);
+    [Intrinsic] public extern void ThreadFenceBlock();
+    [Intrinsic] public extern void ThreadFence();
+    [Intrinsic] public extern void ThreadFenceSystem();
 
-    [Leaf("int(__ballot_sync(__activemask(), {0}))", Effects.Synchronizes)]
-    public extern int Ballot(bool predicate);
+    public int Ballot(bool predicate) => (int)BallotSync(ActiveMask(), predicate);
+    public bool Any(bool predicate) => AnySync(ActiveMask(), predicate);
+    public bool All(bool predicate) => AllSync(ActiveMask(), predicate);
 
-    [Leaf("bool(__any_sync(__activemask(), {0}))", Effects.Synchronizes)]
-    public extern bool Any(bool predicate);
-
-    [Leaf("bool(__all_sync(__activemask(), {0}))", Effects.Synchronizes)]
-    public extern bool All(bool predicate);
-
-    [Leaf("cudafy::dynamic_shared<{T0}>()", header: "thread")]
-    private static extern ref T DynamicSharedStart<T>();
-
-    [Leaf("cudafy::dynamic_shared_bytes", header: "thread")]
-    private static extern uint DynamicSharedBytes();
+    [Intrinsic] private static extern uint ActiveMask();
+    [Intrinsic] private static extern uint BallotSync(uint mask, bool predicate);
+    [Intrinsic] private static extern bool AnySync(uint mask, bool predicate);
+    [Intrinsic] private static extern bool AllSync(uint mask, bool predicate);
+    [Intrinsic] private static extern ref T DynamicSharedStart<T>();
+    [Intrinsic] private static extern uint DynamicSharedBytes();
 
     private static int Along(int dimension, int x, int y, int z, int otherwise) =>
         dimension == 0 ? x : dimension == 1 ? y : dimension == 2 ? z : otherwise;

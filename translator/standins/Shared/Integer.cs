@@ -19,8 +19,8 @@ internal static class Integer
         IsSmall<T>() ? Op.Convert<int, T>(Math.Max(Widened(x), Widened(y))) : Op.Less(x, y) ? y : x;
 
     private static bool IsSmall<T>() => Op.SizeOf<T>() < 4;
-    private static int Widened<T>(T x) => Wide(Op.Convert<T, int>(x));
-    [Leaf("cudafy::wide", header: "assembler")] private static extern int Wide(int x);
+    private static int Widened<T>(T x) => Opaque(Op.Convert<T, int>(x));
+    [Intrinsic] private static extern int Opaque(int x);
 
     public static int Compare<T>(T x, T y) => Op.Less(x, y) ? -1 : Op.Less(y, x) ? 1 : 0;
     public static int Sign<T>(T value) => Compare(value, Number.Of<T>(0));

@@ -10,7 +10,7 @@ public static class BinaryPrimitives
     public static short ReverseEndianness(short value) => (short)ReverseEndianness((ushort)value);
     public static ushort ReverseEndianness(ushort value) => (ushort)((value << 8) | (value >> 8));
     public static int ReverseEndianness(int value) => (int)ReverseEndianness((uint)value);
-    [Leaf("__byte_perm({0}, 0, 0x0123)")] public static extern uint ReverseEndianness(uint value);
+    public static uint ReverseEndianness(uint value) => BytePerm(value, 0, 0x0123);
     public static long ReverseEndianness(long value) => (long)ReverseEndianness((ulong)value);
     public static nint ReverseEndianness(nint value) => (nint)ReverseEndianness((ulong)value);
     public static nuint ReverseEndianness(nuint value) => (nuint)ReverseEndianness((ulong)value);
@@ -62,4 +62,6 @@ public static class BinaryPrimitives
             return Op.BitCast<uint, T>(ReverseEndianness(Op.BitCast<T, uint>(value)));
         return Op.BitCast<ulong, T>(ReverseEndianness(Op.BitCast<T, ulong>(value)));
     }
+
+    [Intrinsic] private static extern uint BytePerm(uint low, uint high, uint selector);
 }

@@ -67,7 +67,7 @@ public readonly struct Half : IRealMembers<Half, float, short>
 
     public static Half op_CheckedDivision(Half left, Half right) => left / right;
 
-    [Leaf("cudafy::to_half", header: "half")] private static extern ushort Round(float value);
-    [Leaf("cudafy::to_half", header: "half")] private static extern ushort Round(double value);
-    [Leaf("cudafy::from_half", header: "half")] private static extern float Widen(ushort bits);
+    [Intrinsic("ToHalf")] private static extern ushort Round(float value);
+    [Intrinsic("ToHalf")] private static extern ushort Round(double value);
+    [Intrinsic("FromHalf")] private static extern float Widen(ushort bits);
 }

@@ -16,38 +16,38 @@ public static class Math
     public const double E = 2.718281828459045;
     public const double PI = 3.141592653589793;
 
-    [Leaf("sqrt")] public static extern double Sqrt(double x);
-    [Leaf("cbrt")] public static extern double Cbrt(double x);
-    [Leaf("exp")] public static extern double Exp(double x);
-    [Leaf("log")] public static extern double Log(double x);
-    [Leaf("log2")] public static extern double Log2(double x);
-    [Leaf("log10")] public static extern double Log10(double x);
-    [Leaf("sin")] public static extern double Sin(double x);
-    [Leaf("cos")] public static extern double Cos(double x);
-    [Leaf("tan")] public static extern double Tan(double x);
-    [Leaf("asin")] public static extern double Asin(double x);
-    [Leaf("acos")] public static extern double Acos(double x);
-    [Leaf("atan")] public static extern double Atan(double x);
-    [Leaf("sinh")] public static extern double Sinh(double x);
-    [Leaf("cosh")] public static extern double Cosh(double x);
-    [Leaf("tanh")] public static extern double Tanh(double x);
-    [Leaf("asinh")] public static extern double Asinh(double x);
-    [Leaf("acosh")] public static extern double Acosh(double x);
-    [Leaf("atanh")] public static extern double Atanh(double x);
-    [Leaf("floor")] public static extern double Floor(double x);
-    [Leaf("ceil")] public static extern double Ceiling(double x);
-    [Leaf("trunc")] public static extern double Truncate(double x);
-    [Leaf("rint")] public static extern double Round(double x);
-    [Leaf("fabs")] public static extern double Abs(double x);
-    [Leaf("pow")] public static extern double Pow(double x, double y);
-    [Leaf("atan2")] public static extern double Atan2(double y, double x);
-    [Leaf("copysign")] public static extern double CopySign(double x, double y);
-    [Leaf("remainder")] public static extern double IEEERemainder(double x, double y);
-    [Leaf("scalbn")] public static extern double ScaleB(double x, int n);
-    [Leaf("fma")] public static extern double FusedMultiplyAdd(double x, double y, double z);
-    [Leaf("rsqrt")] public static extern double ReciprocalSqrtEstimate(double x);
-    [Leaf("cudafy::minimum", header: "math")] public static extern double Min(double x, double y);
-    [Leaf("cudafy::maximum", header: "math")] public static extern double Max(double x, double y);
+    [Intrinsic] public static extern double Sqrt(double x);
+    [Intrinsic] public static extern double Cbrt(double x);
+    [Intrinsic] public static extern double Exp(double x);
+    [Intrinsic] public static extern double Log(double x);
+    [Intrinsic] public static extern double Log2(double x);
+    [Intrinsic] public static extern double Log10(double x);
+    [Intrinsic] public static extern double Sin(double x);
+    [Intrinsic] public static extern double Cos(double x);
+    [Intrinsic] public static extern double Tan(double x);
+    [Intrinsic] public static extern double Asin(double x);
+    [Intrinsic] public static extern double Acos(double x);
+    [Intrinsic] public static extern double Atan(double x);
+    [Intrinsic] public static extern double Sinh(double x);
+    [Intrinsic] public static extern double Cosh(double x);
+    [Intrinsic] public static extern double Tanh(double x);
+    [Intrinsic] public static extern double Asinh(double x);
+    [Intrinsic] public static extern double Acosh(double x);
+    [Intrinsic] public static extern double Atanh(double x);
+    [Intrinsic] public static extern double Floor(double x);
+    [Intrinsic] public static extern double Ceiling(double x);
+    [Intrinsic] public static extern double Truncate(double x);
+    [Intrinsic] public static extern double Round(double x);
+    [Intrinsic] public static extern double Abs(double x);
+    [Intrinsic] public static extern double Pow(double x, double y);
+    [Intrinsic] public static extern double Atan2(double y, double x);
+    [Intrinsic] public static extern double CopySign(double x, double y);
+    [Intrinsic] public static extern double IEEERemainder(double x, double y);
+    [Intrinsic] public static extern double ScaleB(double x, int n);
+    [Intrinsic] public static extern double FusedMultiplyAdd(double x, double y, double z);
+    [Intrinsic("ReciprocalSqrt")] public static extern double ReciprocalSqrtEstimate(double x);
+    [Intrinsic("Minimum")] public static extern double Min(double x, double y);
+    [Intrinsic("Maximum")] public static extern double Max(double x, double y);
 
     public static double ReciprocalEstimate(double x) => 1 / x;
     public static double BitIncrement(double x) => Real.NextAfter(x, double.PositiveInfinity);
@@ -73,10 +73,10 @@ public static class Math
     public static byte Min(byte x, byte y) => Integer.Min(x, y);
     public static short Min(short x, short y) => Integer.Min(x, y);
     public static ushort Min(ushort x, ushort y) => Integer.Min(x, y);
-    [Leaf("min")] public static extern int Min(int x, int y);
-    [Leaf("min")] public static extern uint Min(uint x, uint y);
-    [Leaf("min")] public static extern long Min(long x, long y);
-    [Leaf("min")] public static extern ulong Min(ulong x, ulong y);
+    [Intrinsic] public static extern int Min(int x, int y);
+    [Intrinsic] public static extern uint Min(uint x, uint y);
+    [Intrinsic] public static extern long Min(long x, long y);
+    [Intrinsic] public static extern ulong Min(ulong x, ulong y);
     public static nint Min(nint x, nint y) => Integer.Min(x, y);
     public static nuint Min(nuint x, nuint y) => Integer.Min(x, y);
 
@@ -84,10 +84,10 @@ public static class Math
     public static byte Max(byte x, byte y) => Integer.Max(x, y);
     public static short Max(short x, short y) => Integer.Max(x, y);
     public static ushort Max(ushort x, ushort y) => Integer.Max(x, y);
-    [Leaf("max")] public static extern int Max(int x, int y);
-    [Leaf("max")] public static extern uint Max(uint x, uint y);
-    [Leaf("max")] public static extern long Max(long x, long y);
-    [Leaf("max")] public static extern ulong Max(ulong x, ulong y);
+    [Intrinsic] public static extern int Max(int x, int y);
+    [Intrinsic] public static extern uint Max(uint x, uint y);
+    [Intrinsic] public static extern long Max(long x, long y);
+    [Intrinsic] public static extern ulong Max(ulong x, ulong y);
     public static nint Max(nint x, nint y) => Integer.Max(x, y);
     public static nuint Max(nuint x, nuint y) => Integer.Max(x, y);
 
@@ -152,6 +152,6 @@ public static class Math
         return MultiplyHigh(left, right);
     }
 
-    [Leaf("__mul64hi")] private static extern long MultiplyHigh(long left, long right);
-    [Leaf("__umul64hi")] private static extern ulong MultiplyHigh(ulong left, ulong right);
+    [Intrinsic("Mul64Hi")] private static extern long MultiplyHigh(long left, long right);
+    [Intrinsic("UMul64Hi")] private static extern ulong MultiplyHigh(ulong left, ulong right);
 }

@@ -7,19 +7,6 @@ namespace Cudafy.Tests.Loops;
 public class GpuShapeTests
 {
     [Theory]
-    [InlineData(0, 4096)]
-    [InlineData(1, 3000)]
-    [InlineData(-1027, 2049)]
-    [InlineData(int.MaxValue - 2050, int.MaxValue)]
-    [InlineData(int.MinValue, int.MinValue + 5)]
-    public void FourElementsAThreadCoverTheRangeOnce(int from, int to)
-    {
-        var visits = new int[to - from];
-        Run(ForKernels.Blocks(from, to, 4), t => ForKernels.For(t, from, to, 4, i => visits[i - from]++));
-        Assert.All(visits, count => Assert.Equal(1, count));
-    }
-
-    [Theory]
     [InlineData(0, 1)]
     [InlineData(-5, 9000)]
     [InlineData(int.MaxValue - 1030, int.MaxValue)]

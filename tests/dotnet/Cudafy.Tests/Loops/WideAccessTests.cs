@@ -1,4 +1,3 @@
-using System.Text.RegularExpressions;
 using Cudafy.Compilers;
 using Cudafy.Loops;
 
@@ -31,7 +30,7 @@ public class WideAccessTests
     }
 
     [Fact]
-    public void ABodyWithALoopIsWrittenOnce()
+    public void ABodyWithALoopIsNotMerged()
     {
         Action<int> body = i =>
         {
@@ -40,7 +39,8 @@ public class WideAccessTests
                 _b[i] += _a[k];
             }
         };
-        Assert.Equal(1, Regex.Count(Module(ForKernels.For, body).SourceCode!.Split("_restricted")[0], "1234"));
+        Assert.DoesNotContain("_aligned(", Module(ForKernels.For, body).SourceCode);
+        Assert.Contains("_aligned(", Module(ForKernels.For, (Action<int>)(i => _b[i] = _a[i])).SourceCode);
     }
 
     private static CudafyModule Module(Delegate kernel, params Delegate[] lambdas) =>

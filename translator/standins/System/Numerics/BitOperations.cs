@@ -4,12 +4,12 @@ namespace System.Numerics;
 
 public static class BitOperations
 {
-    [Leaf("__popc")] public static extern int PopCount(uint value);
-    [Leaf("__popcll")] public static extern int PopCount(ulong value);
+    [Intrinsic] public static extern int PopCount(uint value);
+    [Intrinsic("PopCountLl")] public static extern int PopCount(ulong value);
     public static int PopCount(nuint value) => PopCount((ulong)value);
 
-    [Leaf("__clz")] public static extern int LeadingZeroCount(uint value);
-    [Leaf("__clzll")] public static extern int LeadingZeroCount(ulong value);
+    [Intrinsic("Clz")] public static extern int LeadingZeroCount(uint value);
+    [Intrinsic("ClzLl")] public static extern int LeadingZeroCount(ulong value);
     public static int LeadingZeroCount(nuint value) => LeadingZeroCount((ulong)value);
 
     public static int TrailingZeroCount(uint value) => PopCount(~value & (value - 1));

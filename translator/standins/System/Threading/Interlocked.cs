@@ -8,7 +8,7 @@ public sealed class Interlocked :
     IAtomicExchange<sbyte>, IAtomicExchange<byte>, IAtomicExchange<short>, IAtomicExchange<ushort>,
     IAtomicExchange<nint>, IAtomicExchange<nuint>, IAtomicExchange<float>, IAtomicExchange<double>
 {
-    [Leaf("__threadfence", Effects.Synchronizes)] public static extern void MemoryBarrier();
+    [Intrinsic("ThreadFence")] public static extern void MemoryBarrier();
 
     public static T Exchange<T>(ref T location, T value) => Atomic.Exchange(ref location, value);
 
@@ -58,27 +58,24 @@ internal interface IVolatileAccess<T>
 /// <summary>Each gives the old value. Unlike CUDA's atomics, they also order the thread's other accesses.</summary>
 internal static class Atomic
 {
-    private const Effects Updates = Effects.Reads | Effects.Writes | Effects.Synchronizes;
-
-    [Leaf("cudafy::interlocked_add<{T0}>({0}, {1})", Updates, "interlocked")]
+    [Intrinsic("InterlockedAdd")]
     public static extern T Add<T>(ref T location, T value);
 
-    [Leaf("cudafy::interlocked_and<{T0}>({0}, {1})", Updates, "interlocked")]
+    [Intrinsic("InterlockedAnd")]
     public static extern T And<T>(ref T location, T value);
 
-    [Leaf("cudafy::interlocked_or<{T0}>({0}, {1})", Updates, "interlocked")]
+    [Intrinsic("InterlockedOr")]
     public static extern T Or<T>(ref T location, T value);
 
-    [Leaf("cudafy::interlocked_exchange<{T0}>({0}, {1})", Updates, "interlocked")]
+    [Intrinsic("InterlockedExchange")]
     public static extern T Exchange<T>(ref T location, T value);
 
-    [Leaf("cudafy::interlocked_compare_exchange<{T0}>({0}, {1}, {2})", Updates, "interlocked")]
+    [Intrinsic("InterlockedCompareExchange")]
     public static extern T CompareExchange<T>(ref T location, T value, T comparand);
 
-    // It counts as a write, so that its array is never loaded as read-only.
-    [Leaf("cudafy::volatile_read", Updates, "interlocked")]
+    [Intrinsic("VolatileRead")]
     public static extern T Read<T>(ref readonly T location);
 
-    [Leaf("cudafy::volatile_write<{T0}>({0}, {1})", Updates, "interlocked")]
+    [Intrinsic("VolatileWrite")]
     public static extern void Write<T>(ref T location, T value);
 }

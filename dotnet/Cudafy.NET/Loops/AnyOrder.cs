@@ -1,0 +1,13 @@
+namespace Cudafy.Loops;
+
+/// <summary>A loop whose rounds may run in any order. The translator deals them out to a launch's threads.</summary>
+internal static class AnyOrder
+{
+    /// <summary>Takes an index of the range that no thread has taken, if one is left.</summary>
+    public static bool HasRound(int from, int to) => throw OnlyTranslated();
+
+    /// <summary>The index that was last taken.</summary>
+    public static int RoundIndex() => throw OnlyTranslated();
+
+    private static NotSupportedException OnlyTranslated() => new("This loop runs only as translated code.");
+}

@@ -1,0 +1,1 @@
+cudafy_library(analysis USES cudafy_ir)

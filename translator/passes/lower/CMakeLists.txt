@@ -1,0 +1,1 @@
+cudafy_library(lower USES cudafy_analysis)

@@ -1,0 +1,66 @@
+#include "ir/call_graph.h"
+#include "lower/passes.h"
+
+#include <fmt/core.h>
+
+namespace cudafy::passes {
+namespace {
+
+using namespace ir;
+
+constexpr std::uint64_t max_shared_bytes = 48 << 10;
+constexpr std::uint64_t max_parameter_bytes = 4 << 10;
+
+void refuse_unknown_sizes(Program& program, Function& function) {
+    for (Block* block : function.blocks) {
+        for (Statement& statement : block->statements) {
+            if (statement.kind == StatementKind::Reserve) {
+                statement = program.refusal(Problem::VariableSize,
+                                            fmt::format("The size of this {} array is not a constant",
+                                                        statement.address->op == Op::AddressOf ? "local" : "shared"),
+                                            statement.location);
+            }
+        }
+    }
+}
+
+std::uint64_t shared_bytes(Function& kernel) {
+    std::set<const Global*> seen;
+    std::uint64_t bytes = 0;
+    for (const Function* function : reachable_from(&kernel)) {
+        for_each_node(*function, [&](const Expr& node) {
+            if (node.op == Op::GlobalAddress && node.global->storage == Storage::Shared &&
+                seen.insert(node.global).second) {
+                bytes += std::uint64_t{node.global->count} * node.global->type->size;
+            }
+        });
+    }
+    return bytes;
+}
+
+std::uint64_t parameter_bytes(const Function& kernel) {
+    std::uint64_t bytes = 0;
+    for (const Variable* parameter : kernel.parameters) {
+        bytes = align_up(bytes, parameter->type->alignment) + parameter->type->size;
+    }
+    return bytes;
+}
+
+} // namespace
+
+void check_sizes(Program& program, Function& function) {
+    refuse_unknown_sizes(program, function);
+    const auto limit = [&](const char* what, std::uint64_t bytes, std::uint64_t most) {
+        if (bytes > most) {
+            function.blocks.front()->statements.push_back(program.refusal(
+                Problem::TooLarge, fmt::format("The kernel's {} take {} bytes, and at most {} fit", what, bytes, most),
+                function.location));
+        }
+    };
+    if (function.is_kernel) {
+        limit("shared arrays", shared_bytes(function), max_shared_bytes);
+        limit("parameters", parameter_bytes(function), max_parameter_bytes);
+    }
+}
+
+} // namespace cudafy::passes

@@ -1,0 +1,41 @@
+// From imported IL to IR that a device can run: no delegates, arrays of known sizes, and the facts that later passes
+// use. Each pass is in the file of its name; pipeline/stages.cpp says in which order they run, and why.
+#pragma once
+
+#include "ir/program.h"
+
+namespace cudafy::passes {
+
+// The parts of `simplify`. Each keeps the blocks ordered, and tells whether it changed anything.
+
+// Takes constant branches, skips empty blocks and joins those that follow each other.
+bool simplify_flow(ir::Program& program, ir::Function& function);
+// Replaces variables that only repeat a constant, an address or another variable, and folds what that leaves.
+bool propagate_copies(ir::Program& program, ir::Function& function);
+// Removes assignments that nothing reads, among them most of .NET's zeroing of locals.
+bool remove_dead_code(ir::Program& program, ir::Function& function);
+// Makes one variable of each field of an array, span, tuple, delegate or closure.
+bool split_structs(ir::Program& program, ir::Function& function);
+// Gives each shared or local array its size, where that has become a constant.
+bool resolve_sizes(ir::Program& program, ir::Function& function);
+// Runs those five until none changes anything.
+void simplify(ir::Program& program, ir::Function& function);
+
+// Simplifies each function, callees first, and inlines those that cannot or should not stand alone.
+void inline_calls(ir::Program& program);
+// Answers IsLight, which the kernels of reductions ask about their lambda.
+void weigh_lambdas(ir::Program& program, ir::Function& function);
+// Makes each call of a delegate whose target is not evident a choice among those that it can be.
+void dispatch_delegates(ir::Program& program);
+// Refuses arrays whose size is still unknown, and kernels that need more than a device has.
+void check_sizes(ir::Program& program, ir::Function& function);
+// Gives each function its Accesses.
+void analyze_pointers(ir::Program& program);
+// Refuses local arrays and closures that are used after their memory has been given up or reused.
+void check_escapes(ir::Program& program, ir::Function& function);
+// Refuses writes to static fields and their elements.
+void check_static_writes(ir::Program& program, ir::Function& function);
+// Marks the step of a loop's counter that cannot overflow.
+void mark_counters(ir::Program& program, ir::Function& function);
+
+} // namespace cudafy::passes

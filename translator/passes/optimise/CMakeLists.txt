@@ -1,0 +1,1 @@
+cudafy_library(optimise USES cudafy_lower)

@@ -48,10 +48,10 @@ cudafy_status cudafy_bridge_select(const cudafy_module* built, const char* reque
         WireReader in({request, size});
         const std::int32_t kernel = in.number();
         const auto types = in.get<std::vector<Origin>>();
-        *module = built->module.sources.empty() || !fits_constant_memory(built->module)
-                      ? nullptr
-                      : new cudafy_module{kernel >= 0 ? select_kernel(built->module, kernel)
-                                                      : select_types(built->module, types)};
+        *module =
+            !built->module.is_built || built->module.sources.empty() || !fits_constant_memory(built->module)
+                ? nullptr
+                : new cudafy_module{kernel >= 0 ? built->select_kernel(kernel) : select_types(built->module, types)};
     });
 }
 

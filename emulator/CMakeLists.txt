@@ -14,4 +14,5 @@ add_custom_command(OUTPUT ${digest}
     VERBATIM)
 cudafy_embed(embedded compiler_digest ${CMAKE_CURRENT_BINARY_DIR} ${digest})
 
-cudafy_library(emulator USES cudafy_check cudafy_device cudafy_engine cudafy_handwritten cudafy_module SOURCES ${embedded})
+cudafy_library(emulator USES cudafy_check cudafy_device cudafy_engine cudafy_handwritten cudafy_module cudafy_variants
+    SOURCES ${embedded})

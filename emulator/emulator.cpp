@@ -7,6 +7,7 @@
 #include "support/error.h"
 
 #include <cstring>
+#include <utility>
 
 namespace cudafy::emulator {
 namespace {
@@ -92,6 +93,8 @@ public:
     std::unique_ptr<Program> load(const Module& module) override {
         return std::make_unique<EmulatedProgram>(module, state_);
     }
+
+    std::vector<Wait> take_running_compiles() override { return std::exchange(state_.running_compiles, {}); }
 
 private:
     void note_size(Address address, std::size_t bytes) {

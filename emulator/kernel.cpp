@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 namespace cudafy::emulator {
 namespace {
@@ -14,20 +15,35 @@ namespace {
 // Vector code is compiled before a launch of this many threads, or once scalar code has run for this long.
 constexpr double large_launch_threads = 32768;
 constexpr std::chrono::milliseconds scalar_allowance{10};
+// How long scalar code runs before it looks again whether a compile has ended.
+constexpr std::chrono::milliseconds scalar_turn{2};
 
 constexpr double long_launch_seconds = 20e-6;
 constexpr std::uint32_t fewest_lanes = 4;
 
-double volume(const Extent& extent) {
-    return static_cast<double>(extent[0]) * extent[1] * extent[2];
-}
-
 } // namespace
 
-EmulatedKernel::EmulatedKernel(EmulatedProgram& program, FunctionInfo function, std::string symbol)
-    : program_(program), function_(std::move(function)), symbol_(std::move(symbol)),
-      scalar_(program.code().kernel(symbol_, {})) {
+EmulatedKernel::EmulatedKernel(EmulatedProgram& program, FunctionInfo function, const VariantInfo* form,
+                               KernelSource source, LoadedKernel scalar)
+    : program_(program), function_(std::move(function)), form_(form), source_(std::move(source)),
+      scalar_(std::move(scalar)) {
     trace(scalar_, {});
+}
+
+Wait EmulatedKernel::missing_code(const Launch& launch) {
+    const DeviceState& device = program_.device();
+    if (device.memory.is_checking()) {
+        return checked_.get() != nullptr ? nullptr : checked_.request([this] {
+            const KernelSource source = program_.source_of(function_, form_, true);
+            return source.code->kernel(source.entry, {.checked = true}).value();
+        });
+    }
+    BlockShape* shape = shape_for(launch);
+    if (shape == nullptr || vector_code(*shape) != nullptr)
+        return nullptr;
+    const bool repays = device.settings.vectors == VectorPolicy::Always || has_outgrown_scalars(*shape) ||
+                        volume(launch.grid) * volume(launch.block) >= large_launch_threads;
+    return repays ? request_vectors(*shape, std::launch::deferred) : nullptr;
 }
 
 void EmulatedKernel::launch(const Launch& launch) {
@@ -43,18 +59,22 @@ void EmulatedKernel::launch(const Launch& launch) {
 
     std::optional<Fault> fault;
     std::optional<std::uint64_t> next_block = 0;
-    const bool is_large = volume(launch.grid) * volume(launch.block) >= large_launch_threads;
-    if (shape != nullptr && !shape->vector && !is_large && settings.vectors == VectorPolicy::Auto) {
+    // A launch cannot let go of the device half way, so it goes on while another thread compiles.
+    while (next_block && shape != nullptr && vector_code(*shape) == nullptr) {
+        if (has_outgrown_scalars(*shape) && !shape->vector.is_requested())
+            program_.device().running_compiles.push_back(request_vectors(*shape, std::launch::async));
         const Clock::time_point start = Clock::now();
         Job job(scalar_, sizes, launch.arguments.data(), settings.workers);
+        job.start_from(*next_block);
         if (scalar_.info.spins == 0)
-            job.stop_at(start + scalar_allowance - shape->scalar_time);
-        fault = run(job);
+            job.stop_at(start + std::max<Clock::duration>(scalar_allowance - shape->scalar_time, scalar_turn));
+        const std::optional<Fault> later_fault = run(job);
+        fault = fault ? fault : later_fault;
         next_block = job.stopping_place();
         shape->scalar_time += Clock::now() - start;
     }
     if (next_block) {
-        Job job(shape != nullptr ? vector_code(*shape) : scalar_, sizes, launch.arguments.data(), settings.workers);
+        Job job(shape != nullptr ? *vector_code(*shape) : scalar_, sizes, launch.arguments.data(), settings.workers);
         job.start_from(*next_block);
         const std::optional<Fault> later_fault = run(job);
         fault = fault ? fault : later_fault;
@@ -64,36 +84,46 @@ void EmulatedKernel::launch(const Launch& launch) {
 }
 
 void EmulatedKernel::launch_checked(const Launch& launch, const Context& sizes) {
-    if (!checked_)
-        checked_ = program_.checked_code().kernel(symbol_, {.checked = true});
+    const LoadedKernel& checked = *checked_.get();
     DeviceState& device = program_.device();
-    const check::LaunchInput input{function_, sizes, launch.arguments, launch.offsets, program_.code().all_variables()};
-    last_path_ = checked_->info.path;
-    if (const std::optional<Fault> fault = check::run_checked(*checked_, input, device.memory, device.worker))
+    const check::LaunchInput input{function_, sizes, launch.arguments, launch.offsets, program_.all_variables()};
+    last_path_ = checked.info.path;
+    if (const std::optional<Fault> fault = check::run_checked(checked, input, device.memory, device.worker))
         program_.report(function_.name, *fault);
 }
 
 // Null where vectors are of no use.
 EmulatedKernel::BlockShape* EmulatedKernel::shape_for(const Launch& launch) {
     const DeviceState& device = program_.device();
-    const double lanes = volume(launch.block) == 1 ? launch.grid[0] / 4.0 : volume(launch.block);
+    const std::uint32_t threads = launch.block[0] * launch.block[1] * launch.block[2];
+    const std::uint32_t lanes = threads == 1 ? launch.grid[0] / 4 : threads;
     if (device.settings.vectors == VectorPolicy::Never || lanes < fewest_lanes)
         return nullptr;
     const Variant variant{.block = launch.block, .huge_arrays = !device.huge_arrays.empty()};
     if (const auto known = std::ranges::find(shapes_, variant, &BlockShape::variant); known != shapes_.end())
         return &*known;
-    BlockShape& shape = shapes_.emplace_back(BlockShape{variant, program_.code().cached_kernel(symbol_, variant)});
-    if (shape.vector)
-        trace(*shape.vector, variant);
-    return &shape;
+    return &shapes_.emplace_back(
+        BlockShape{variant, variants::Pending(source_.code->cached_kernel(source_.entry, variant))});
 }
 
-const NativeKernel& EmulatedKernel::vector_code(BlockShape& shape) {
-    if (!shape.vector) {
-        shape.vector = program_.code().kernel(symbol_, shape.variant);
-        trace(*shape.vector, shape.variant);
-    }
-    return shape.vector->info.path != Path::None ? *shape.vector : scalar_;
+bool EmulatedKernel::has_outgrown_scalars(const BlockShape& shape) const {
+    return scalar_.info.spins == 0 && shape.scalar_time >= scalar_allowance;
+}
+
+// The compile holds all that it needs, since it may outlast this kernel.
+Wait EmulatedKernel::request_vectors(BlockShape& shape, std::launch when) const {
+    return shape.vector.request(
+        [source = source_, variant = shape.variant] { return source.code->kernel(source.entry, variant).value(); },
+        when);
+}
+
+const NativeKernel* EmulatedKernel::vector_code(BlockShape& shape) {
+    const LoadedKernel* code = shape.vector.get();
+    if (code == nullptr)
+        return nullptr;
+    if (!std::exchange(shape.is_traced, true))
+        trace(*code, shape.variant);
+    return code->info.path != Path::None ? code : &scalar_;
 }
 
 std::optional<Fault> EmulatedKernel::run(Job& job) {
@@ -101,9 +131,12 @@ std::optional<Fault> EmulatedKernel::run(Job& job) {
     const auto blocks = static_cast<double>(job.size());
     const bool is_long =
         !seconds_per_block_ || *seconds_per_block_ * blocks > long_launch_seconds || job.kernel().info.spins != 0;
-    const Clock::time_point start = Clock::now();
+    // Reading the clock is a fifth of a small launch, and one block has no use for other cores.
+    const bool is_timed = job.size() > 1 || !seconds_per_block_;
+    const Clock::time_point start = is_timed ? Clock::now() : Clock::time_point();
     run_in_parallel(job, device.worker, device.settings.workers, is_long);
-    seconds_per_block_ = std::chrono::duration<double>(Clock::now() - start).count() / blocks;
+    if (is_timed)
+        seconds_per_block_ = std::chrono::duration<double>(Clock::now() - start).count() / blocks;
     last_path_ = job.kernel().info.path;
     std::optional<Fault> fault = job.finish();
     flush_printed();
@@ -123,7 +156,9 @@ void EmulatedKernel::trace(const NativeKernel& code, const Variant& variant) con
         outcome = fmt::format("{} lanes for {}", info.width, block);
     else if (info.path == Path::None)
         outcome = fmt::format("no vectors for {}, since {}", block, info.reason.data());
-    std::fputs(fmt::format("cudafy: kernel '{}': {}\n", function_.name, outcome).c_str(), stderr);
+    std::fputs(
+        fmt::format("cudafy: kernel '{}': {}\n", form_ != nullptr ? form_->symbol : function_.name, outcome).c_str(),
+        stderr);
 }
 
 } // namespace cudafy::emulator

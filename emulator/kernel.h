@@ -1,8 +1,9 @@
-// Launches one kernel. It starts on scalar code, which is quick to compile, and moves to vector code for each size
-// of block that has enough work to repay compiling it.
+// Launches one form of a kernel. It starts on scalar code, which is quick to compile, and moves to vector code for each
+// size of block that has enough work to repay compiling it.
 #pragma once
 
 #include "emulator/program.h"
+#include "variants/pending.h"
 
 #include <chrono>
 
@@ -10,10 +11,12 @@ namespace cudafy::emulator {
 
 class EmulatedKernel final : public Kernel {
 public:
-    EmulatedKernel(EmulatedProgram& program, FunctionInfo function, std::string symbol);
+    EmulatedKernel(EmulatedProgram& program, FunctionInfo function, const VariantInfo* form, KernelSource source,
+                   LoadedKernel scalar);
 
     std::uint32_t max_threads_per_block() const override { return scalar_.info.max_threads; }
     std::uint32_t static_shared_bytes() const override { return scalar_.info.static_shared_bytes; }
+    Wait missing_code(const Launch& launch) override;
     void launch(const Launch& launch) override;
 
     // That of the code which finished the last launch.
@@ -24,22 +27,27 @@ private:
 
     struct BlockShape {
         Variant variant;
-        // Unset until it has been compiled. Its path is None if the kernel cannot be vectorised.
-        std::optional<NativeKernel> vector;
+        // Its path is None if the kernel cannot be vectorised.
+        variants::Pending<LoadedKernel> vector;
+        bool is_traced = false;
         Clock::duration scalar_time{};
     };
 
     void launch_checked(const Launch& launch, const Context& sizes);
     BlockShape* shape_for(const Launch& launch);
-    const NativeKernel& vector_code(BlockShape& shape);
+    bool has_outgrown_scalars(const BlockShape& shape) const;
+    Wait request_vectors(BlockShape& shape, std::launch when) const;
+    // Null until it is compiled; the scalar code if there can be none.
+    const NativeKernel* vector_code(BlockShape& shape);
     std::optional<Fault> run(Job& job);
     void trace(const NativeKernel& code, const Variant& variant) const;
 
     EmulatedProgram& program_;
     FunctionInfo function_;
-    std::string symbol_;
-    NativeKernel scalar_;
-    std::optional<NativeKernel> checked_;
+    const VariantInfo* form_;
+    KernelSource source_;
+    LoadedKernel scalar_;
+    variants::Pending<LoadedKernel> checked_;
     std::vector<BlockShape> shapes_;
     // From the last launch, to guess whether the next is worth waking other cores for.
     std::optional<double> seconds_per_block_;

@@ -33,69 +33,84 @@ std::string describe_processor() {
     return description;
 }
 
-std::string key_of_source(const CompileUnit& unit, const std::string& cpu) {
-    static const std::string processor = describe_processor();
-    // An assertion's message holds its file and line.
-    CompileUnit keyed = unit;
-    keyed.options.line_info |= unit.source.find("assert(") != std::string::npos;
-    return content_hash({compiler_digest().front().content, cpu.empty() ? processor : cpu, code_key(keyed),
-                         unit.options.line_info ? "lines" : ""});
+// A program may have thousands of lambdas, each a source of its own, and a parsed source takes megabytes. The last few
+// are kept, since vector code is mostly wanted soon after scalar code.
+void keep_for_a_while(std::shared_ptr<Compiler> compiler) {
+    // Never destroyed, since at exit LLVM is gone first.
+    static auto& recent = *new std::array<std::shared_ptr<Compiler>, 4>;
+    static std::size_t count = 0;
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    recent[count++ % recent.size()].swap(compiler);
 }
 
 } // namespace
 
-NativeCode::NativeCode(CompileUnit unit, std::string cpu, const NativeCode* variables_from)
-    : unit_(std::move(unit)), cpu_(std::move(cpu)), source_key_(key_of_source(unit_, cpu_)) {
+NativeCode::NativeCode(CompileUnit unit, std::string cpu, const NativeCode* variables_from, bool has_one_kernel)
+    : unit_(std::move(unit)), cpu_(std::move(cpu)), has_one_kernel_(has_one_kernel), source_key_(key_of(unit_)) {
     if (variables_from != nullptr) {
         variables_ = variables_from->variables_;
         return;
     }
     const std::string object =
-        cache_.find_or_make(source_key_ + key_suffix, [&] { return compiler().compile_variables(); });
+        cache_.find_or_make(source_key_ + key_suffix, [&] { return compile(&Compiler::compile_variables); });
     variables_ = std::make_shared<NativeObject>(object, find_host_function);
 }
 
-NativeCode NativeCode::with_lines() const {
-    CompileUnit unit = unit_;
-    unit.options.line_info = true;
-    return {std::move(unit), cpu_, this};
+std::string NativeCode::key_of(const CompileUnit& unit) const {
+    static const std::string processor = describe_processor();
+    // An assertion's message holds its file and line.
+    CompileUnit keyed = unit;
+    keyed.options.line_info |= unit.source.find("assert(") != std::string::npos;
+    return content_hash({compiler_digest().front().content, cpu_.empty() ? processor : cpu_, code_key(keyed),
+                         unit.options.line_info ? "lines" : "", unit_.has_hand_written_code ? "foreign" : ""});
 }
 
-NativeKernel NativeCode::kernel(const std::string& symbol, const Variant& variant) {
-    return load(
-        cache_.find_or_make(key_of(symbol, variant), [&] { return compiler().compile_kernel(symbol, variant); }));
+std::optional<LoadedKernel> NativeCode::kernel(const EntryPoint& entry, const Variant& variant) {
+    return load(cache_.find_or_make(key_of(entry, variant), [&] {
+        return compile([&](Compiler& compiler) { return compiler.compile_kernel(entry.symbol, variant); });
+    }));
 }
 
-std::optional<NativeKernel> NativeCode::cached_kernel(const std::string& symbol, const Variant& variant) {
-    const std::optional<std::string> object = cache_.find(key_of(symbol, variant));
-    return object ? std::optional(load(*object)) : std::nullopt;
+std::optional<LoadedKernel> NativeCode::cached_kernel(const EntryPoint& entry, const Variant& variant) const {
+    return load(cache_.find(key_of(entry, variant)).value_or(""));
 }
 
-Compiler& NativeCode::compiler() {
-    if (!compiler_)
-        compiler_.reset(CUDAFY_LLVM_FUNCTION(cudafy_llvm_new_compiler)(handwritten::device_code(unit_), cpu_));
-    return *compiler_;
+std::string NativeCode::compile(const std::function<std::string(Compiler&)>& use) {
+    const std::lock_guard lock(compiler_mutex_);
+    std::shared_ptr<Compiler> compiler = compiler_.lock();
+    if (!compiler) {
+        compiler.reset(CUDAFY_LLVM_FUNCTION(cudafy_llvm_new_compiler)(handwritten::device_code(unit_), cpu_));
+        compiler_ = compiler;
+        if (has_one_kernel_)
+            keep_for_a_while(compiler);
+        else
+            kept_compiler_ = compiler;
+    }
+    return use(*compiler);
 }
 
-std::string NativeCode::key_of(const std::string& symbol, const Variant& variant) const {
+std::string NativeCode::key_of(const EntryPoint& entry, const Variant& variant) const {
     const auto& [x, y, z] = variant.block;
-    return content_hash(
-               {source_key_, symbol, fmt::format("{} {} {} {} {}", x, y, z, variant.huge_arrays, variant.checked)}) +
+    return content_hash({entry.key.empty() ? source_key_ : entry.key, entry.symbol,
+                         fmt::format("{} {} {} {} {}", x, y, z, variant.huge_arrays, variant.checked)}) +
            key_suffix;
 }
 
-NativeKernel NativeCode::load(std::string_view object) {
-    const NativeObject& loaded = kernels_.emplace_back(object, [&](const std::string& name) -> const void* {
+std::optional<LoadedKernel> NativeCode::load(std::string_view object) const {
+    if (object.empty())
+        return std::nullopt;
+    LoadedKernel kernel;
+    kernel.object = std::make_shared<NativeObject>(object, [&](const std::string& name) -> const void* {
         const void* address = variable(name).data();
         address = address != nullptr ? address : check::find_hook(name);
         return address != nullptr ? address : find_host_function(name);
     });
-    NativeKernel kernel;
-    const std::span<std::byte> info = loaded.find(info_symbol);
+    const std::span<std::byte> info = kernel.object->find(info_symbol);
     if (info.size() != sizeof kernel.info)
         fail(ErrorKind::Internal, "The emulator's compiler belongs to another version of Cudafy.");
     std::memcpy(&kernel.info, info.data(), info.size());
-    kernel.entry = reinterpret_cast<Entry>(loaded.find(entry_symbol).data());
+    kernel.entry = reinterpret_cast<Entry>(kernel.object->find(entry_symbol).data());
     return kernel;
 }
 

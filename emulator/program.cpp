@@ -2,6 +2,7 @@
 
 #include "emulator/kernel.h"
 #include "module/source.h"
+#include "module/units.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -10,14 +11,24 @@
 namespace cudafy::emulator {
 namespace {
 
-CompileUnit unit_of(const Module& module) {
-    if (module.sources.empty())
-        fail(ErrorKind::Host, "The emulator runs CUDA C, and module '{}' holds only PTX or a binary.", module.name);
-    CompileUnit unit = compile_unit(module);
+CompileUnit for_emulator(CompileUnit unit, bool with_lines) {
     unit.options.checks = true;
     unit.options.debug = false;
-    unit.options.line_info = false;
+    unit.options.line_info = with_lines;
     return unit;
+}
+
+// Those of every kernel's plain form, or of every variant.
+std::vector<TextRange> all_ranges(const Manifest& manifest, bool variants) {
+    std::vector<TextRange> ranges;
+    const auto add = [&](const std::vector<TextRange>& more) { ranges.insert(ranges.end(), more.begin(), more.end()); };
+    for (const FunctionInfo& function : manifest.functions) {
+        if (!variants)
+            add(function.source);
+        else
+            std::ranges::for_each(function.variants, add, &VariantInfo::source);
+    }
+    return united(std::move(ranges));
 }
 
 std::string describe(const Fault& fault) {
@@ -42,20 +53,54 @@ std::string describe(const std::array<std::uint32_t, 3>& position) {
 } // namespace
 
 EmulatedProgram::EmulatedProgram(const Module& module, DeviceState& device)
-    : device_(device), code_(unit_of(module), device.settings.cpu) {}
+    : device_(device), module_(module), has_units_(has_units(module)), plain_(make_code(false, false, nullptr)),
+      sources_{{{false, false}, plain_}} {}
 
-std::unique_ptr<Kernel> EmulatedProgram::kernel(const FunctionInfo& function, const std::string& symbol) {
-    return std::make_unique<EmulatedKernel>(*this, function, symbol);
+std::shared_ptr<NativeCode> EmulatedProgram::make_code(bool variants, bool with_lines,
+                                                       const NativeCode* variables_from) const {
+    if (module_.sources.empty())
+        fail(ErrorKind::Host, "The emulator runs CUDA C, and module '{}' holds only PTX or a binary.", module_.name);
+    const Manifest& manifest = module_.manifest;
+    CompileUnit unit = has_units_ ? compile_unit(module_, all_ranges(manifest, variants)) : compile_unit(module_);
+    return std::make_shared<NativeCode>(for_emulator(std::move(unit), with_lines), device_.settings.cpu, variables_from,
+                                        has_units_ && manifest.functions.size() == 1);
+}
+
+KernelSource EmulatedProgram::source_of(const FunctionInfo& function, const VariantInfo* variant, bool with_lines) {
+    const bool variants = has_units_ && variant != nullptr;
+    const std::lock_guard lock(sources_mutex_);
+    std::shared_ptr<NativeCode>& code = sources_[{variants, with_lines}];
+    if (!code)
+        code = make_code(variants, with_lines, plain_.get());
+    KernelSource source{code, {symbol_of(function, variant)}};
+    if (has_units_)
+        source.entry.key = code->key_of(for_emulator(compile_unit(module_, ranges_of(function, variant)), with_lines));
+    return source;
+}
+
+std::unique_ptr<Kernel> EmulatedProgram::kernel(const FunctionInfo& function, const VariantInfo* variant) {
+    KernelSource source = source_of(function, variant, false);
+    if (std::optional<LoadedKernel> scalar = source.code->kernel(source.entry, {}))
+        return std::make_unique<EmulatedKernel>(*this, function, variant, std::move(source), std::move(*scalar));
+    if (variant == nullptr || has_units_)
+        fail(ErrorKind::Compile, "The module's CUDA C does not define the kernel '{}'.", source.entry.symbol);
+    return nullptr;
 }
 
 std::optional<Variable> EmulatedProgram::variable(const std::string& symbol) {
-    const std::span<std::byte> memory = code_.variable(symbol);
+    std::span<std::byte> memory = plain_->variable(symbol);
+    if (memory.data() == nullptr && has_units_ &&
+        std::ranges::count(module_.manifest.variables, symbol, &VariableInfo::symbol) > 0) {
+        std::call_once(whole_made_,
+                       [&] { whole_.emplace(for_emulator(compile_unit(module_), false), device_.settings.cpu); });
+        memory = whole_->variable(symbol);
+    }
     if (memory.data() == nullptr)
         return std::nullopt;
     return Variable{reinterpret_cast<Address>(memory.data()), memory.size()};
 }
 
-std::optional<FaultRecord> EmulatedProgram::take_fault() {
+std::optional<FaultRecord> EmulatedProgram::take_fault(std::span<Kernel* const> /*launched*/) {
     return std::exchange(fault_, std::nullopt);
 }
 

@@ -7,6 +7,7 @@
 #include "emulator/settings.h"
 #include "engine/worker.h"
 
+#include <map>
 #include <set>
 
 namespace cudafy::emulator {
@@ -19,26 +20,45 @@ struct DeviceState {
     Worker worker;
     // The arrays that Variant::huge_arrays is about.
     std::set<Address> huge_arrays;
+    std::vector<Wait> running_compiles;
 };
 
+// One form of a kernel, and the source that holds it.
+struct KernelSource {
+    std::shared_ptr<NativeCode> code;
+    EntryPoint entry;
+};
+
+// Its kernels are compiled, cached and loaded apart, and are all linked to one copy of the variables. Most of the cost
+// of parsing a kernel is that of the headers, so one parse serves all plain forms, and another all variants.
 class EmulatedProgram final : public Program {
 public:
     EmulatedProgram(const Module& module, DeviceState& device);
 
-    std::unique_ptr<Kernel> kernel(const FunctionInfo& function, const std::string& symbol) override;
+    std::unique_ptr<Kernel> kernel(const FunctionInfo& function, const VariantInfo* variant) override;
     std::optional<Variable> variable(const std::string& symbol) override;
-    std::optional<FaultRecord> take_fault() override;
+    std::optional<FaultRecord> take_fault(std::span<Kernel* const> launched) override;
 
     DeviceState& device() { return device_; }
-    NativeCode& code() { return code_; }
-    NativeCode& checked_code() { return checked_code_ ? *checked_code_ : checked_code_.emplace(code_.with_lines()); }
+    std::span<const std::byte> all_variables() const { return plain_->all_variables(); }
+    // Check mode needs lines. Any thread may call this.
+    KernelSource source_of(const FunctionInfo& function, const VariantInfo* variant, bool with_lines);
     // Keeps a fault of one of the manifest's sites for take_fault, and throws any other.
     void report(const std::string& kernel, const Fault& fault);
 
 private:
+    std::shared_ptr<NativeCode> make_code(bool variants, bool with_lines, const NativeCode* variables_from) const;
+
     DeviceState& device_;
-    NativeCode code_;
-    std::optional<NativeCode> checked_code_;
+    const Module& module_;
+    const bool has_units_;
+    const std::shared_ptr<NativeCode> plain_;
+    std::mutex sources_mutex_;
+    // By whether they hold the variants, and whether they have lines.
+    std::map<std::pair<bool, bool>, std::shared_ptr<NativeCode>> sources_;
+    // Has the variables that no kernel of the module reaches.
+    std::optional<NativeCode> whole_;
+    std::once_flag whole_made_;
     std::optional<FaultRecord> fault_;
 };
 

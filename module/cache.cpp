@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
+#include <mutex>
 
 namespace cudafy {
 namespace {
@@ -54,6 +56,18 @@ bool try_create_folder(const std::string& folder) {
     }
 }
 
+// Trimming reads the whole folder, so a process does it at its first store and then for each 64th of the limit.
+bool is_due_for_trimming(const std::string& folder, std::uint64_t stored, std::uint64_t size_limit) {
+    static std::mutex mutex;
+    static std::map<std::string, std::uint64_t> stored_since;
+    const std::lock_guard lock(mutex);
+    const auto [entry, is_first] = stored_since.try_emplace(folder, 0);
+    if (!is_first && (entry->second += stored) < size_limit / 64)
+        return false;
+    entry->second = 0;
+    return true;
+}
+
 } // namespace
 
 Cache::Cache() : Cache(platform::cache_folder(), configured_limit()) {}
@@ -84,7 +98,8 @@ void Cache::store(const std::string& key, std::string_view value) const {
     } catch (const Error&) {
         return;
     }
-    trim();
+    if (is_due_for_trimming(folder_, value.size() + hash_length, size_limit_))
+        trim();
 }
 
 std::string Cache::find_or_make(const std::string& key, const std::function<std::string()>& make) const {

@@ -71,7 +71,7 @@ std::string on_large_stack(function_ref<std::string()> compile) {
 class SourceCompiler final : public Compiler {
 public:
     SourceCompiler(const CompileUnit& unit, const std::string& cpu)
-        : target_(cpu), source_(compile_to_ir(unit, context_)) {
+        : target_(cpu), source_(compile_to_ir(unit, context_)), is_translated_(!unit.has_hand_written_code) {
         if (const NamedMDNode* annotations = source_->getNamedMetadata("nvvm.annotations"))
             for (const MDNode* annotation : annotations->operands())
                 if (cast<MDString>(annotation->getOperand(1))->getString() == "maxntidx")
@@ -100,7 +100,7 @@ public:
     std::string compile_kernel(const std::string& symbol, const Variant& variant) override {
         const Function* kernel = source_->getFunction(symbol);
         if (kernel == nullptr || kernel->isDeclaration())
-            fail(ErrorKind::Compile, "The module's CUDA C does not define the kernel '{}'.", symbol);
+            return {};
         return on_large_stack([&] {
             KernelInfo info{.max_threads = launch_bounds_.lookup(kernel)};
             const std::unique_ptr<llvm::Module> module = extract_kernel(*kernel);
@@ -126,7 +126,7 @@ private:
 
     void flatten(Function& entry) const {
         target_.run_passes(*entry.getParent(), tidy_passes);
-        choose_inlining(entry);
+        choose_inlining(entry, is_translated_);
         target_.run_passes(*entry.getParent(), inline_passes);
         refuse_unresolved(*entry.getParent());
         keep_barrier_loops_rolled(entry);
@@ -181,6 +181,7 @@ private:
     LLVMContext context_;
     Target target_;
     std::unique_ptr<llvm::Module> source_;
+    bool is_translated_;
     DenseMap<const Function*, std::uint32_t> launch_bounds_;
 };
 

@@ -306,7 +306,7 @@ void instrument(Function& kernel, const Target& target) {
     llvm::Module& module = *kernel.getParent();
     // Inlining and dissolving locals lead each access back to its array, and give each barrier one caller.
     target.run_passes(module, "function(mem2reg)");
-    choose_inlining(kernel);
+    choose_inlining(kernel, false);
     target.run_passes(module, "always-inline,globaldce");
     const Locations copies = locations_of_copies(module);
     target.run_passes(module, "function(sroa<preserve-cfg>,early-cse,sroa<preserve-cfg>,adce),globaldce");

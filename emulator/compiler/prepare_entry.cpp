@@ -52,11 +52,12 @@ Function& add_entry(Function& kernel, KernelInfo& info) {
     return entry;
 }
 
-void choose_inlining(Function& entry) {
+void choose_inlining(Function& entry, bool is_translated) {
     llvm::Module& module = *entry.getParent();
-    // __restrict__ would let a value be carried across a barrier, past another thread's write.
+    // __restrict__ would let a value be carried across a barrier, past another thread's write. The translator
+    // knows that, and is held to its word, so that its mistakes show here as they would on a GPU.
     const Synchronisation uses = synchronisation_of(module);
-    const bool keeps_restrict = !uses.barriers && !uses.warp_operations && !uses.fences;
+    const bool keeps_restrict = is_translated || (!uses.barriers && !uses.warp_operations && !uses.fences);
 
     CallGraph calls(module);
     DenseMap<const Function*, std::uint64_t> inlined_size;

@@ -13,6 +13,6 @@ namespace cudafy::emulator {
 llvm::Function& add_entry(llvm::Function& kernel, KernelInfo& info);
 
 // Marks for inlining all that the entry reaches, except recursive functions and what would grow too large.
-void choose_inlining(llvm::Function& entry);
+void choose_inlining(llvm::Function& entry, bool is_translated);
 
 } // namespace cudafy::emulator

@@ -29,7 +29,7 @@ public:
     virtual ~Compiler() = default;
     // Defines the __device__ and __constant__ variables, to which the kernels' objects refer.
     virtual std::string compile_variables() = 0;
-    // Defines info_symbol and, unless the path is None, entry_symbol.
+    // Defines info_symbol and, unless the path is None, entry_symbol. Empty if the source has no such kernel.
     virtual std::string compile_kernel(const std::string& symbol, const Variant& variant) = 0;
 };
 

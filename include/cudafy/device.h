@@ -64,7 +64,7 @@ typedef struct cudafy_argument {
 CUDAFY_API cudafy_status cudafy_device_choose(cudafy_device_kind requested, cudafy_device_kind* kind);
 /* Chooses, then opens. An emulator starts in the mode that CUDAFY_EMULATOR names. */
 CUDAFY_API cudafy_status cudafy_device_open(cudafy_device_kind requested, int32_t id, cudafy_device** device);
-/* These three take the kind as it is given and read no variable. */
+/* These three take the kind as it is given, whatever CUDAFY_DEVICE says. */
 CUDAFY_API cudafy_status cudafy_device_open_exactly(cudafy_device_kind kind, int32_t id, cudafy_device** device);
 CUDAFY_API cudafy_status cudafy_device_count(cudafy_device_kind kind, int32_t* count);
 CUDAFY_API cudafy_status cudafy_device_describe(cudafy_device_kind kind, int32_t id, cudafy_properties* properties);
@@ -126,7 +126,7 @@ CUDAFY_API cudafy_status cudafy_timer_stop(cudafy_device* device, float* millise
 CUDAFY_API cudafy_status cudafy_peer_can_access(cudafy_device* device, cudafy_device* peer, int32_t* possible);
 CUDAFY_API cudafy_status cudafy_peer_set_access(cudafy_device* device, cudafy_device* peer, int32_t enabled);
 
-/* Compiles the module if the device lacks code for it. The module may be freed afterwards. */
+/* A translated kernel is loaded, and compiled if need be, by its first launch. The module may be freed afterwards. */
 CUDAFY_API cudafy_status cudafy_program_load(cudafy_device* device, const cudafy_module* module,
                                              cudafy_program* program);
 /* The same with no code, for a caller that runs kernels itself: launches can be checked, and variables start as 0. */
@@ -136,7 +136,8 @@ CUDAFY_API cudafy_status cudafy_program_unload(cudafy_device* device, cudafy_pro
 CUDAFY_API cudafy_status cudafy_program_kernel(cudafy_device* device, cudafy_program program, const char* name,
                                                cudafy_kernel* kernel);
 /* A __constant__ or __device__ variable as a 1-D array of `length` elements, which goes with the program.
-   The array is 0 for a variable that has no memory, since no kernel uses it. */
+   The array is 0 for a variable that has no memory, since no kernel uses it. Write it through the array: on a GPU,
+   translated kernels do not see what is written through its address. */
 CUDAFY_API cudafy_status cudafy_program_variable(cudafy_device* device, cudafy_program program, const char* name,
                                                  const cudafy_type* element, cudafy_array* array, int32_t* length);
 

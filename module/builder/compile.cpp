@@ -15,6 +15,12 @@
 namespace cudafy {
 namespace {
 
+constexpr const char* set_to_none = "The compiler is set to none.";
+
+void note(std::string& problems, std::string_view problem) {
+    problems.append(problems.empty() ? "" : "\n").append(trim_spaces(problem));
+}
+
 CompilerChoice effective_choice(const CompileSettings& settings) {
     if (settings.choice != CompilerChoice::Quickest && settings.choice != CompilerChoice::PreferNvcc)
         return settings.choice;
@@ -93,17 +99,25 @@ std::optional<CompilerChoice> parse_compiler_choice(std::string_view name) {
     return name == "none" ? std::optional(CompilerChoice::None) : std::nullopt;
 }
 
-Compilation compile_source(const Module& module, std::string_view purpose, const Planner& plan,
+std::string why_no_compiler(const CompileSettings& settings) {
+    const CompilerChoice choice = effective_choice(settings);
+    std::string missing = choice == CompilerChoice::None ? set_to_none : "";
+    for (const CompilerKind kind : compilers_to_try(choice, {}, {})) {
+        const CompilerSearch search = find_compiler(kind, settings.compiler_path);
+        if (search.compiler)
+            return "";
+        note(missing, not_found_message(kind, search));
+    }
+    return missing;
+}
+
+Compilation compile_source(const Module& module, const CompileUnit& unit, std::string_view purpose, const Planner& plan,
                            const CompileSettings& settings) {
     const CompilerChoice choice = effective_choice(settings);
     if (choice == CompilerChoice::None)
-        return {.problems = {.missing = "The compiler is set to none."}};
-    const CompileUnit unit = compile_unit(module);
+        return {.problems = {.missing = set_to_none}};
     const std::string key = code_key(unit);
     CompilerProblems problems;
-    const auto note = [](std::string& list, std::string_view problem) {
-        list.append(list.empty() ? "" : "\n").append(trim_spaces(problem));
-    };
     for (const CompilerKind kind : compilers_to_try(choice, module, unit)) {
         const CompilerSearch search = find_compiler(kind, settings.compiler_path);
         if (!search.compiler) {
@@ -149,8 +163,12 @@ Compilation compile_image(const Module& module, ImageKind kind, int minimum, con
     const auto plan = [&](const Compiler& compiler) { return CompileJob{kind, compiler.architecture_from(minimum)}; };
     // No compiler that we take has anything older, so all such requests can share one entry.
     constexpr int oldest_architecture = 50;
-    return compile_source(module, fmt::format("{} from {}", enum_name(kind), std::max(minimum, oldest_architecture)),
-                          plan, settings);
+    // A module of PTX alone has no unit to make.
+    if (effective_choice(settings) == CompilerChoice::None)
+        return {.problems = {.missing = set_to_none}};
+    return compile_source(module, compile_unit(module),
+                          fmt::format("{} from {}", enum_name(kind), std::max(minimum, oldest_architecture)), plan,
+                          settings);
 }
 
 } // namespace cudafy

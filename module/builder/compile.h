@@ -52,8 +52,11 @@ struct Compilation {
 
 // `purpose` stands for the planner in the cache's key, so that a hit neither starts nor loads a compiler.
 // Throws a Compile error if the source does not compile.
-Compilation compile_source(const Module& module, std::string_view purpose, const Planner& plan,
+Compilation compile_source(const Module& module, const CompileUnit& unit, std::string_view purpose, const Planner& plan,
                            const CompileSettings& settings);
+
+// Empty if compile_source would find a compiler. None is started to find out.
+std::string why_no_compiler(const CompileSettings& settings);
 
 // Whether one of its images, current or not, answers what compile_image would be asked. Any PTX answers 0.
 bool has_image(const Module& module, ImageKind kind, int minimum);

@@ -1,8 +1,10 @@
 #include "builder/loadable.h"
 
 #include "builder/compile.h"
+#include "manifest/fault_record.h"
 #include "module/names.h"
 #include "module/source.h"
+#include "module/units.h"
 #include "toolchain/ptx.h"
 
 #include <algorithm>
@@ -62,34 +64,65 @@ int driver_needed(const Image& image) {
     return std::clamp(major, 0, 999) * 1000;
 }
 
-std::string loadable_image(const Module& module, const DeviceTarget& device) {
+LoadableCode::LoadableCode(const Module& module, const DeviceTarget& device) : module_(module), device_(device) {
     const auto merit = [](const Image* image) { return std::pair(image->kind != ImageKind::Ptx, image->architecture); };
-    const Image* best = nullptr;
-    std::string reasons;
     for (const Image* image : current_images(module)) {
         if (const std::string reason = obstacle(*image, device); !reason.empty())
-            reasons += " " + reason;
-        else if (best == nullptr || merit(image) > merit(best))
-            best = image;
+            obstacles_ += " " + reason;
+        else if (image_ == nullptr || merit(image) > merit(image_))
+            image_ = image;
     }
-    if (best != nullptr)
-        return best->data;
+    if (image_ != nullptr) {
+        is_by_kernel_ = image_->kind == ImageKind::Ptx && has_units(module) && PtxIndex::can_cut(image_->data);
+        if (is_by_kernel_)
+            ptx_.emplace(image_->data);
+        return;
+    }
 
-    if (reasons.empty())
-        reasons = module.images.empty() ? " It holds no compiled code."
-                                        : " Its compiled code is from other source or options, or for 32-bit programs.";
+    if (obstacles_.empty())
+        obstacles_ = module.images.empty()
+                         ? " It holds no compiled code."
+                         : " Its compiled code is from other source or options, or for 32-bit programs.";
     if (running_source(module) == nullptr)
         fail(ErrorKind::Compile, "Module '{}' cannot run on this GPU.{} It has no CUDA C source to rebuild from.",
-             module.name, reasons);
-    const Compilation compilation =
-        compile_source(module, fmt::format("device {} {}", device.architecture, device.driver_version),
-                       [&](const Compiler& compiler) { return plan_for(compiler, device); }, {});
+             module.name, obstacles_);
+    if (const std::string problems = why_no_compiler({}); !problems.empty())
+        refuse(problems);
+    is_by_kernel_ = has_units(module);
+}
+
+std::string LoadableCode::whole() const {
+    return image_ != nullptr ? image_->data : compile(compile_unit(module_));
+}
+
+std::string LoadableCode::kernel(const FunctionInfo& function, const VariantInfo* variant,
+                                 std::vector<std::string_view> variables) const {
+    if (!ptx_)
+        return compile(compile_unit(module_, ranges_of(function, variant)));
+    variables.insert(variables.end(), {fault_record_symbol, symbol_of(function, variant)});
+    return ptx_->cut(variables);
+}
+
+std::string LoadableCode::variable(const VariableInfo& info) const {
+    if (ptx_)
+        return ptx_->cut({info.symbol});
+    return info.kernels.empty() ? whole() : kernel(module_.manifest.functions[info.kernels.front()], nullptr, {});
+}
+
+std::string LoadableCode::compile(const CompileUnit& unit) const {
+    Compilation compilation =
+        compile_source(module_, unit, fmt::format("device {} {}", device_.architecture, device_.driver_version),
+                       [&](const Compiler& compiler) { return plan_for(compiler, device_); }, {});
     if (!compilation.image)
-        fail(ErrorKind::Compile,
-             "Module '{}' cannot run on this GPU.{} No CUDA compiler could build it:\n{}\n"
-             "Install a CUDA toolkit and set CUDA_PATH, or set CUDAFY_DEVICE=emulator.",
-             module.name, reasons, compilation.problems.text());
-    return compilation.image->data;
+        refuse(compilation.problems.text());
+    return std::move(compilation.image->data);
+}
+
+void LoadableCode::refuse(const std::string& compiler_problems) const {
+    fail(ErrorKind::Compile,
+         "Module '{}' cannot run on this GPU.{} No CUDA compiler could build it:\n{}\n"
+         "Install a CUDA toolkit and set CUDA_PATH, or set CUDAFY_DEVICE=emulator.",
+         module_.name, obstacles_, compiler_problems);
 }
 
 } // namespace cudafy

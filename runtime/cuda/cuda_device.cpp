@@ -84,7 +84,7 @@ public:
     }
 
     std::unique_ptr<Program> load(const Module& module) override {
-        return load_program(context_, capture_, properties_, module);
+        return load_program(*this, context_, capture_, module);
     }
 
     Stream create_stream() override {

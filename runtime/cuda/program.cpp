@@ -1,32 +1,16 @@
 #include "cuda/program.h"
 
-#include "builder/loadable.h"
+#include "cuda/shared_variables.h"
 #include "handwritten/image.h"
 #include "module/source.h"
+#include "module/units.h"
 #include "support/error.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cudafy::cuda {
 namespace {
-
-// The driver compiles PTX, and caches the result by itself. Its linker would hand us a cubin to keep, but compiles
-// each function for separate linking, which costs wide loads of shared memory and up to 30% of a kernel's time.
-Handle load_image(const Driver& api, const std::string& image, const Module& module) {
-    const CodeOptions& code = module.options;
-    std::string log(8192, '\0');
-    const auto number = [](std::size_t value) { return std::bit_cast<void*>(value); };
-    std::array options{jit_error_log, jit_error_log_size, jit_line_info, jit_debug_info};
-    std::array<void*, 4> values{log.data(), number(log.size() - 1), number(code.line_info && !code.debug ? 1 : 0),
-                                number(code.debug ? 1 : 0)};
-    Handle handle = nullptr;
-    const Result result = api.load_module(&handle, image.c_str(), options.size(), options.data(), values.data());
-    if (result != success) {
-        log.resize(log.find('\0'));
-        fail_with(result, fmt::format("load module '{}'{}", module.name, log.empty() ? "" : " (" + log + ")"));
-    }
-    return handle;
-}
 
 // The driver sizes each thread's stack for a kernel's calls, but cannot for recursion, which then has 1 KB. Every
 // thread that the GPU can hold gets the stack, so its size is bounded by a share of the GPU's memory.
@@ -72,11 +56,14 @@ void require_parameters(const FunctionInfo& function, const FunctionInfo& compil
 
 class CudaKernel final : public Kernel {
 public:
-    CudaKernel(const PrimaryContext& context, const Capture& capture, Handle function, std::string name)
-        : context_(context), capture_(capture), function_(function), name_(std::move(name)),
-          max_threads_(attribute(function_max_threads)), static_shared_bytes_(attribute(function_shared_bytes)),
+    CudaKernel(const PrimaryContext& context, const Capture& capture, const Unit& unit, const std::string& symbol,
+               std::string name)
+        : context_(context), capture_(capture), unit_(unit), function_(unit.function(symbol, name)),
+          name_(std::move(name)), max_threads_(attribute(function_max_threads)),
+          static_shared_bytes_(attribute(function_shared_bytes)),
           dynamic_shared_limit_(attribute(function_max_dynamic_shared_bytes)) {}
 
+    const Unit& unit() const { return unit_; }
     std::uint32_t max_threads_per_block() const override { return max_threads_; }
     std::uint32_t static_shared_bytes() const override { return static_shared_bytes_; }
 
@@ -88,9 +75,12 @@ public:
                   fmt::format("give kernel '{}' {} bytes of dynamic shared memory", name_, launch.shared_bytes));
             dynamic_shared_limit_ = launch.shared_bytes;
         }
-        parameters_.resize(launch.offsets.size());
-        for (std::size_t index = 0; index < parameters_.size(); ++index)
-            parameters_[index] = const_cast<std::byte*>(launch.arguments.data()) + launch.offsets[index];
+        // All but a graph's launches pack their arguments in one place.
+        if (std::exchange(arguments_, launch.arguments.data()) != launch.arguments.data()) {
+            parameters_.clear();
+            for (const std::uint32_t offset : launch.offsets)
+                parameters_.push_back(const_cast<std::byte*>(arguments_) + offset);
+        }
 
         if (captures(capture_, launch.stream)) {
             capture_->add(KernelNode{function_, launch.grid, launch.block, launch.shared_bytes, parameters_.data()});
@@ -112,93 +102,125 @@ private:
 
     const PrimaryContext& context_;
     const Capture& capture_;
+    const Unit& unit_;
     Handle function_;
     std::string name_;
     std::uint32_t max_threads_;
     std::uint32_t static_shared_bytes_;
     std::uint32_t dynamic_shared_limit_;
+    const std::byte* arguments_ = nullptr;
     std::vector<void*> parameters_;
 };
 
 class CudaProgram final : public Program {
 public:
-    CudaProgram(const PrimaryContext& context, const Capture& capture, Handle module,
-                std::vector<FunctionInfo> compiled)
-        : context_(context), capture_(capture), module_(module), compiled_(std::move(compiled)) {}
+    CudaProgram(Device& device, const PrimaryContext& context, const Capture& capture, const Module& module)
+        : properties_(device.properties()), context_(context), capture_(capture), module_(module),
+          code_(module, {.architecture = properties_.capability_major * 10 + properties_.capability_minor,
+                         .driver_version = properties_.driver_version}),
+          variables_(device, context, module, code_) {
+        if (code_.is_by_kernel())
+            return;
+        const std::string image = code_.whole();
+        whole_.emplace(context, image, module);
+        compiled_ = compiled_kernels(image, module);
+        // Foreign CUDA C may call any of the module's functions.
+        if (std::ranges::any_of(module.manifest.functions, &FunctionInfo::recurses))
+            deepen_stacks(context.bind(), properties_);
+    }
 
     // Kernels may still be running.
     ~CudaProgram() override { context_.bind().synchronize_context(); }
 
-    std::unique_ptr<Kernel> kernel(const FunctionInfo& function, const std::string& symbol) override {
+    std::unique_ptr<Kernel> kernel(const FunctionInfo& function, const VariantInfo* variant) override {
+        const std::string& symbol = symbol_of(function, variant);
         if (const auto found = std::ranges::find(compiled_, symbol, &FunctionInfo::symbol); found != compiled_.end())
             require_parameters(function, *found);
-        Handle handle = nullptr;
-        check(context_.bind().module_function(&handle, module_.get(), symbol.c_str()),
-              fmt::format("find kernel '{}' in the module's code, as the extern \"C\" symbol '{}'", function.name,
-                          symbol));
-        return std::make_unique<CudaKernel>(context_, capture_, handle, function.name);
+        const Unit& unit = whole_ ? *whole_ : load_unit(function, variant);
+        return std::make_unique<CudaKernel>(context_, capture_, unit, symbol, function.name);
     }
 
     std::optional<Variable> variable(const std::string& symbol) override {
-        Variable found;
-        const Result result = context_.bind().module_global(&found.address, &found.size, module_.get(), symbol.c_str());
-        if (result == error_not_found)
-            return std::nullopt;
-        check(result, fmt::format("find variable '{}'", symbol));
-        return found;
+        return whole_ ? whole_->variable(symbol) : variables_.home(symbol);
     }
 
-    std::optional<FaultRecord> take_fault() override {
+    void spread(Address address, std::size_t bytes, Stream stream) override {
+        variables_.spread(address, bytes, stream);
+    }
+
+    // Each unit has a record of its own. All are cleared, so that one wait reports one fault.
+    std::optional<FaultRecord> take_fault(std::span<Kernel* const> launched) override {
         const Driver& api = context_.bind();
-        if (!fault_stream_) {
-            fault_record_ = variable(fault_record_symbol);
+        if (!fault_stream_)
             fault_stream_ = make_stream(stream_non_blocking);
+        std::vector<Address> records;
+        for (const Kernel* kernel : launched) {
+            const Address record = fault_record(static_cast<const CudaKernel*>(kernel)->unit());
+            if (record != 0 && std::ranges::find(records, record) == records.end())
+                records.push_back(record);
         }
-        if (!fault_record_ || read_fault(api).site == 0)
+        const auto first = std::ranges::find_if(records, [&](Address at) { return read_fault(api, at).site != 0; });
+        if (first == records.end())
             return std::nullopt;
-        // A kernel on another stream may be half way through writing the record.
+        // A kernel on another stream may be half way through writing its record.
         check(api.synchronize_context(), "wait for the GPU");
-        const FaultRecord record = read_fault(api);
-        check(api.fill_async(fault_record_->address, 0, sizeof record, fault_stream_.get()), "clear the fault record");
+        const FaultRecord fault = read_fault(api, *first);
+        for (const Address record : std::span(first, records.end()))
+            check(api.fill_async(record, 0, sizeof fault, fault_stream_.get()), "clear the fault record");
         check(api.synchronize_stream(fault_stream_.get()), "clear the fault record");
-        return record;
+        return fault;
     }
 
 private:
-    // On a stream of its own, so that waiting for one of the program's streams does not wait for all.
-    FaultRecord read_fault(const Driver& api) const {
-        FaultRecord record{};
-        check(api.download_async(&record, fault_record_->address, sizeof record, fault_stream_.get()),
-              "read the fault record");
-        check(api.synchronize_stream(fault_stream_.get()), "read the fault record");
-        return record;
+    const Unit& load_unit(const FunctionInfo& function, const VariantInfo* variant) {
+        const auto index = static_cast<std::uint32_t>(&function - module_.manifest.functions.data());
+        std::vector<std::string_view> variables;
+        for (const VariableInfo& variable : module_.manifest.variables) {
+            if (std::ranges::find(variable.kernels, index) != variable.kernels.end())
+                variables.emplace_back(variable.symbol);
+        }
+        const auto unit = std::make_shared<const Unit>(context_, code_.kernel(function, variant, variables), module_);
+        if (function.recurses)
+            deepen_stacks(context_.bind(), properties_);
+        variables_.join(unit, variables);
+        return *unit;
     }
 
+    // 0 if it has none.
+    Address fault_record(const Unit& unit) {
+        const auto [entry, is_new] = fault_records_.try_emplace(&unit, 0);
+        if (is_new)
+            entry->second = unit.variable(fault_record_symbol).value_or(Variable()).address;
+        return entry->second;
+    }
+
+    // On a stream of its own, so that waiting for one of the program's streams does not wait for all.
+    FaultRecord read_fault(const Driver& api, Address record) const {
+        FaultRecord fault{};
+        check(api.download_async(&fault, record, sizeof fault, fault_stream_.get()), "read the fault record");
+        check(api.synchronize_stream(fault_stream_.get()), "read the fault record");
+        return fault;
+    }
+
+    const DeviceProperties& properties_;
     const PrimaryContext& context_;
     const Capture& capture_;
-    Owned<&Driver::unload_module> module_;
+    const Module& module_;
+    const LoadableCode code_;
+    // Of a module that is not loaded by kernel.
+    std::optional<Unit> whole_;
     std::vector<FunctionInfo> compiled_;
-    std::optional<Variable> fault_record_;
+    // Of one that is. It owns the units.
+    SharedVariables variables_;
+    std::map<const Unit*, Address> fault_records_;
     OwnedStream fault_stream_;
 };
 
 } // namespace
 
-std::unique_ptr<Program> load_program(const PrimaryContext& context, const Capture& capture,
-                                      const DeviceProperties& properties, const Module& module) {
-    const Driver& api = context.bind();
-    const DeviceTarget target{
-        .architecture = properties.capability_major * 10 + properties.capability_minor,
-        .driver_version = properties.driver_version,
-    };
-    const std::string image = loadable_image(module, target);
-    Handle handle = load_image(api, image, module);
-    std::unique_ptr<Program> program =
-        std::make_unique<CudaProgram>(context, capture, handle, compiled_kernels(image, module));
-    // Asking the driver for a symbol that is not there would be an error to compute-sanitizer.
-    if (image.find("cudafy_recurses") != std::string::npos)
-        deepen_stacks(api, properties);
-    return program;
+std::unique_ptr<Program> load_program(Device& device, const PrimaryContext& context, const Capture& capture,
+                                      const Module& module) {
+    return std::make_unique<CudaProgram>(device, context, capture, module);
 }
 
 } // namespace cudafy::cuda

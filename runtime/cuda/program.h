@@ -5,8 +5,9 @@
 
 namespace cudafy::cuda {
 
-// Compiles the module if it has no code for this GPU. The first two arguments outlive the program.
-std::unique_ptr<Program> load_program(const PrimaryContext& context, const Capture& capture,
-                                      const DeviceProperties& properties, const Module& module);
+// Translated code is loaded by kernel, when it is launched; other code is loaded now, and compiled if need be.
+// The arguments outlive the program.
+std::unique_ptr<Program> load_program(Device& device, const PrimaryContext& context, const Capture& capture,
+                                      const Module& module);
 
 } // namespace cudafy::cuda

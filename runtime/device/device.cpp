@@ -17,6 +17,13 @@ std::int64_t now_ns() {
 
 } // namespace
 
+std::size_t declared_size(const VariableInfo& variable) {
+    std::size_t size = variable.type.size;
+    for (const std::int32_t length : variable.lengths)
+        size *= static_cast<std::size_t>(length);
+    return size;
+}
+
 void* Device::allocate_pinned(std::size_t bytes) {
     void* pointer = ::operator new(bytes, page_alignment, std::nothrow);
     if (pointer == nullptr)

@@ -1,6 +1,6 @@
 // What a device implements. Handles, range checks, argument packing and fault messages are in shared code above it
 // (host/), which passes only valid addresses and launches, and calls a device from one thread at a time.
-// Only `synchronize` may run beside other calls. Errors are thrown as Host errors and leave the device usable.
+// Only `synchronize` and the members that may compile run beside other calls. Errors leave the device usable.
 #pragma once
 
 #include "device/properties.h"
@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -27,6 +28,10 @@ inline void* host_pointer(Address address) {
 }
 
 using Extent = std::array<std::uint32_t, 3>;
+
+inline double volume(const Extent& extent) {
+    return static_cast<double>(extent[0]) * extent[1] * extent[2];
+}
 
 // A queue of work, as its device names it. Null is the default stream, which is ordered with all others.
 using Stream = void*;
@@ -45,12 +50,18 @@ struct Launch {
     std::span<const std::uint32_t> offsets;
 };
 
+// Returns when a compile has ended, which it may have to run itself. It is called without the device's lock.
+using Wait = std::function<void()>;
+
+// One form of a kernel: the plain one or a variant.
 class Kernel {
 public:
     virtual ~Kernel() = default;
     // The largest block that the kernel's registers and launch bounds allow; 0 leaves it to the device's limit.
     virtual std::uint32_t max_threads_per_block() const { return 0; }
     virtual std::uint32_t static_shared_bytes() const { return 0; }
+    // For a device that compiles further for each shape of launch. It is asked before a launch until it gives nothing.
+    virtual Wait missing_code(const Launch& /*launch*/) { return nullptr; }
     // A device reports its own findings, such as a data race, by throwing a Host error with the whole message.
     virtual void launch(const Launch& launch) = 0;
 };
@@ -60,16 +71,22 @@ struct Variable {
     std::size_t size = 0;
 };
 
+// The bytes of its elements.
+std::size_t declared_size(const VariableInfo& variable);
+
 // A loaded module. It is destroyed after its kernels and before its device.
 class Program {
 public:
     virtual ~Program() = default;
-    // `symbol` is the function's own or, on a GPU alone, its restricted one. Called once, before the first launch.
-    virtual std::unique_ptr<Kernel> kernel(const FunctionInfo& function, const std::string& symbol) = 0;
-    // A __constant__ or __device__ variable, which the device's copies can read and write.
+    // May compile. Null for a variant that foreign CUDA C leaves out on this device; `variant` is null for the plain
+    // form.
+    virtual std::unique_ptr<Kernel> kernel(const FunctionInfo& function, const VariantInfo* variant) = 0;
+    // May compile. A __constant__ or __device__ variable, which the device's copies can read and write.
     virtual std::optional<Variable> variable(const std::string& symbol) = 0;
-    // The first fault since the last call. Asked after each launch on the emulator, and after each wait on a GPU.
-    virtual std::optional<FaultRecord> take_fault() = 0;
+    // Follows each write to a variable, on the same stream, for the kernels that have their own copies of it.
+    virtual void spread(Address /*address*/, std::size_t /*bytes*/, Stream /*stream*/) {}
+    // A fault of these kernels since the last call. Asked after each launch on the emulator, and each wait on a GPU.
+    virtual std::optional<FaultRecord> take_fault(std::span<Kernel* const> launched) = 0;
 };
 
 // Work that a device has captured, to be replayed as one.
@@ -118,8 +135,10 @@ public:
     virtual void copy_on_device(Address to, Address from, std::size_t bytes, Stream stream) = 0;
     virtual void zero(Address address, std::size_t bytes, Stream stream) = 0;
 
-    // The module outlives the program.
+    // May compile. The module outlives the program.
     virtual std::unique_ptr<Program> load(const Module& module) = 0;
+    // Compiles that launches have started beside themselves. None may still run when the process ends.
+    virtual std::vector<Wait> take_running_compiles() { return {}; }
 
     virtual Stream create_stream() { return nullptr; }
     virtual void destroy_stream(Stream /*stream*/) {}

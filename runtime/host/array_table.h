@@ -22,6 +22,8 @@ struct Array {
     // Of a view: the array that is no view, and with which it goes.
     ArrayId owner = 0;
     std::uint32_t views = 0;
+    // Of a variable or a view of one: its program.
+    std::uint32_t program = 0;
 
     // Refuses a shape that no array can have.
     static Array shaped(const cudafy_shape& shape, Ownership ownership);
@@ -31,6 +33,14 @@ struct Array {
     std::string type_name() const;
     // The address of a range of elements. `role` names the array in the error for one out of range.
     Address range(std::int64_t offset, std::int64_t length, const char* role) const;
+};
+
+// A range of an array.
+struct Bytes {
+    Address address = 0;
+    std::size_t size = 0;
+    // As the array's.
+    std::uint32_t program = 0;
 };
 
 class ArrayTable {

@@ -27,16 +27,19 @@ void require_open(const std::unique_ptr<Device>& device) {
 
 } // namespace
 
-Context::Context(std::unique_ptr<Device> device) : device_(std::move(device)), kind_(device_->properties().kind) {}
+Context::Context(std::unique_ptr<Device> device)
+    : device_(std::move(device)), kind_(device_->properties().kind), policy_(variants::read_policy(kind_)) {}
 
 void Context::close() noexcept {
     const std::unique_lock waiters(waiting_);
-    const Lock lock(mutex_);
+    Lock lock(mutex_);
+    compiles_.wait_for_all(lock);
     if (!device_)
         return;
     attempt([&] { device_->synchronize(nullptr); });
     recording_.reset();
     graphs_.clear();
+    watching_.clear();
     programs_.clear();
     for (const auto& stream : streams_)
         attempt([&] { device_->destroy_stream(stream.second); });
@@ -76,6 +79,7 @@ std::pair<Context::Lock, Context::Lock> Context::enter_with(Context& peer) {
 void Context::set_mode(EmulatorMode mode) {
     const Lock lock = enter();
     device_->set_mode(mode);
+    is_checking_ = kind_ == DeviceKind::Emulator && mode == EmulatorMode::Check;
 }
 
 MemoryUse Context::memory_use() {
@@ -148,7 +152,7 @@ void Context::synchronize(int id) {
     device_->synchronize(stream);
     lock.lock();
     // Another thread may have launched meanwhile, and only finished launches may leave the watch.
-    if (std::ranges::any_of(programs_, [](const auto& entry) { return entry.second->is_watching(); })) {
+    if (!watching_.empty()) {
         device_->synchronize(stream);
         collect_faults(stream);
     }
@@ -156,10 +160,11 @@ void Context::synchronize(int id) {
 }
 
 void Context::collect_faults(Stream stream) {
-    for (const auto& [id, loaded] : programs_) {
+    for (LoadedProgram* loaded : watching_) {
         if (auto message = loaded->take_fault(stream))
             faults_.push_back(std::move(*message));
     }
+    std::erase_if(watching_, [](const LoadedProgram* loaded) { return !loaded->is_watching(); });
 }
 
 void Context::report_fault() {
@@ -171,7 +176,7 @@ void Context::report_fault() {
 }
 
 void Context::report_earlier_faults() {
-    if (std::ranges::any_of(programs_, [](const auto& entry) { return entry.second->is_watching(); })) {
+    if (!watching_.empty()) {
         device_->synchronize(nullptr);
         collect_faults(nullptr);
     }

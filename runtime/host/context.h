@@ -4,6 +4,7 @@
 
 #include "host/loaded_program.h"
 #include "host/recording.h"
+#include "variants/compiles.h"
 
 #include <mutex>
 #include <set>
@@ -72,6 +73,7 @@ public:
 
 private:
     using Lock = std::unique_lock<std::mutex>;
+    class Launching;
 
     // Locks, and fails if the device was closed. The functions after these three expect the lock to be held.
     Lock enter();
@@ -86,7 +88,12 @@ private:
     Stream stream_for(int id);
     Stream existing_stream(int id) const;
     LoadedProgram& program(cudafy_program id);
-    void after_launch(cudafy_kernel kernel, Stream stream);
+    // Lets go of the lock meanwhile, and keeps the program alive even if it is unloaded.
+    void compile(Lock& lock, cudafy_program id, Wait wait);
+    void record_launch(cudafy_kernel kernel, const LoadedProgram::Ready& ready);
+    void after_launch(LoadedProgram& loaded, std::uint32_t kernel, Kernel& code, Stream stream);
+    Kernel& code_of(const Recording::CodeUse& use);
+    const Recording& graph_with_code(Lock& lock, cudafy_graph id);
     void check_alive(const Recording& recorded) const;
     // Call when `stream` has finished. Faults are kept until they are reported, one for each call.
     void collect_faults(Stream stream);
@@ -96,7 +103,9 @@ private:
 
     void use_host_memory(const void* pointer, std::size_t bytes);
     template <typename Work>
-    void submit(int stream, std::initializer_list<ArrayId> arrays, Work work);
+    void submit(int stream, std::initializer_list<ArrayId> arrays, Bytes written, Work work);
+    // Follows each write, on its stream. If it was to a variable, all of the program's kernels get the value.
+    void spread(const Bytes& written, Stream stream);
     void copy_on_host(Stream stream, void* to, const void* from, std::size_t bytes);
     void copy_overlapping(Address to, Address from, std::size_t bytes, int stream);
     void copy_to_peer(Context& peer, Address to, Address from, std::size_t bytes, int stream);
@@ -106,10 +115,16 @@ private:
     std::mutex mutex_;
     std::unique_ptr<Device> device_;
     DeviceKind kind_;
+    variants::Policy policy_;
+    // Its findings are about the code as it was written, so check mode runs the plain forms.
+    bool is_checking_ = false;
+    variants::Compiles compiles_;
     ArrayTable arrays_;
     std::set<void*> pinned_;
     std::map<int, Stream> streams_;
-    std::map<cudafy_program, std::unique_ptr<LoadedProgram>> programs_;
+    std::map<cudafy_program, std::shared_ptr<LoadedProgram>> programs_;
+    // Those of them with launches that may have faulted.
+    std::vector<LoadedProgram*> watching_;
     std::map<cudafy_graph, Recording> graphs_;
     std::unique_ptr<Recording> recording_;
     std::thread::id recorder_;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace cudafy::host {
 namespace {
@@ -34,6 +35,26 @@ private:
 
 } // namespace
 
+// The lock, for a call that launches. Compiles that the device starts meanwhile are waited for after it is released.
+class Context::Launching {
+public:
+    Launching(Context& context, Lock held) : lock(std::move(held)), device_(*context.device_) {}
+    Launching(const Launching&) = delete;
+    Launching& operator=(const Launching&) = delete;
+
+    ~Launching() {
+        const std::vector<Wait> running = device_.take_running_compiles();
+        lock.unlock();
+        for (const Wait& wait : running)
+            wait();
+    }
+
+    Lock lock;
+
+private:
+    Device& device_;
+};
+
 LoadedProgram& Context::program(cudafy_program id) {
     const auto found = programs_.find(id);
     if (found == programs_.end())
@@ -41,15 +62,22 @@ LoadedProgram& Context::program(cudafy_program id) {
     return *found->second;
 }
 
+void Context::compile(Lock& lock, cudafy_program id, Wait wait) {
+    const std::shared_ptr<LoadedProgram> kept = programs_.at(id);
+    // What the wait has made must go before the program does.
+    compiles_.run(lock, std::exchange(wait, nullptr));
+}
+
 cudafy_program Context::load(const Module& module, bool with_code) {
-    const Lock lock = enter();
-    auto loaded = std::make_unique<LoadedProgram>(*device_, arrays_, module, with_code);
-    return programs_.emplace(next_serial(), std::move(loaded)).first->first;
+    Lock lock = enter();
+    std::shared_ptr<LoadedProgram> loaded;
+    compiles_.run(lock, [&] { loaded = std::make_shared<LoadedProgram>(*device_, arrays_, module, with_code); });
+    return programs_.emplace(loaded->id(), loaded).first->first;
 }
 
 void Context::unload(cudafy_program id) {
     const Lock lock = enter();
-    const bool may_have_faulted = program(id).is_watching();
+    const bool may_have_faulted = std::erase(watching_, &program(id)) > 0;
     const auto entry = programs_.extract(id);
     if (!may_have_faulted)
         return;
@@ -70,8 +98,10 @@ cudafy_kernel Context::kernel_at(cudafy_program id, std::uint32_t function) {
 }
 
 ArrayId Context::variable(cudafy_program id, std::string_view name, const Type& element) {
-    const Lock lock = enter();
-    return program(id).variable(name, element);
+    Lock lock = enter();
+    std::optional<Variable> in_code;
+    compile(lock, id, [&, loaded = &program(id)] { in_code = loaded->variable_in_code(name); });
+    return program(id).variable(name, element, in_code);
 }
 
 void Context::check_launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,
@@ -83,39 +113,64 @@ void Context::check_launch(cudafy_kernel kernel, const cudafy_launch_shape& shap
 
 void Context::launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,
                      std::span<const cudafy_argument> arguments) {
-    const Lock lock = enter();
-    LoadedProgram::Ready ready = program(program_of(kernel)).prepare(index_of(kernel), shape, arguments);
-    Recording* recorded = recording();
-    if (recorded == nullptr) {
+    Launching launching(*this, enter());
+    for (;;) {
+        LoadedProgram& loaded = program(program_of(kernel));
+        LoadedProgram::Ready ready =
+            loaded.prepare(index_of(kernel), shape, arguments, is_checking_ ? variants::Policy::Plain : policy_);
+        if (ready.wait) {
+            compile(launching.lock, program_of(kernel), std::move(ready.wait));
+            continue;
+        }
+        if (Recording* recorded = recording()) {
+            for (const cudafy_argument& argument : arguments) {
+                if (argument.type == nullptr)
+                    recorded->arrays.push_back(argument.array);
+            }
+            return record_launch(kernel, ready);
+        }
         ready.launch.stream = stream_for(shape.stream);
         ready.code->launch(ready.launch);
-        after_launch(kernel, ready.launch.stream);
-        return;
+        for (const Bytes& written : ready.written_variables)
+            spread(written, ready.launch.stream);
+        return after_launch(loaded, index_of(kernel), *ready.code, ready.launch.stream);
     }
-
-    for (const cudafy_argument& argument : arguments) {
-        if (argument.type == nullptr)
-            recorded->arrays.push_back(argument.array);
-    }
-    if (std::ranges::count(recorded->kernels, kernel) == 0)
-        recorded->kernels.push_back(kernel);
-    recorded->steps.emplace_back([this, kernel, ready, saved = SavedArguments(ready.launch.arguments)](Stream stream) {
-        Launch launch = ready.launch;
-        launch.arguments = saved.bytes();
-        launch.stream = stream;
-        ready.code->launch(launch);
-        if (kind_ == DeviceKind::Emulator)
-            after_launch(kernel, stream);
-    });
 }
 
-void Context::after_launch(cudafy_kernel kernel, Stream stream) {
-    LoadedProgram& loaded = program(program_of(kernel));
-    loaded.watch(index_of(kernel), stream);
-    if (kind_ != DeviceKind::Emulator)
+void Context::record_launch(cudafy_kernel kernel, const LoadedProgram::Ready& ready) {
+    const Recording::CodeUse use{kernel, ready.form, ready.launch.grid, ready.launch.block};
+    if (std::ranges::count(recording_->code, use) == 0)
+        recording_->code.push_back(use);
+    recording_->steps.emplace_back(
+        [this, use, recorded = ready.launch, saved = SavedArguments(ready.launch.arguments)](Stream stream) {
+            Launch launch = recorded;
+            launch.arguments = saved.bytes();
+            launch.stream = stream;
+            Kernel& code = code_of(use);
+            code.launch(launch);
+            if (kind_ == DeviceKind::Emulator)
+                after_launch(program(program_of(use.kernel)), index_of(use.kernel), code, stream);
+        });
+    for (const Bytes& written : ready.written_variables) {
+        recording_->written_variables.push_back(written);
+        recording_->steps.emplace_back([this, written](Stream stream) { spread(written, stream); });
+    }
+}
+
+Kernel& Context::code_of(const Recording::CodeUse& use) {
+    return program(program_of(use.kernel)).code(index_of(use.kernel), use.form);
+}
+
+void Context::after_launch(LoadedProgram& loaded, std::uint32_t kernel, Kernel& code, Stream stream) {
+    if (kind_ == DeviceKind::Emulator) {
+        if (const auto message = loaded.fault_of(kernel, &code))
+            throw Error(ErrorKind::Host, *message);
         return;
-    if (const auto message = loaded.take_fault(nullptr))
-        throw Error(ErrorKind::Host, *message);
+    }
+    const bool was_watching = loaded.is_watching();
+    loaded.watch(kernel, code, stream);
+    if (!was_watching && loaded.is_watching())
+        watching_.push_back(&loaded);
 }
 
 void Context::begin_graph() {
@@ -129,7 +184,8 @@ void Context::begin_graph() {
 void Context::check_alive(const Recording& recorded) const {
     if (!std::ranges::all_of(recorded.arrays, [&](ArrayId array) { return arrays_.find(array) != nullptr; }))
         fail(ErrorKind::Host, "The graph uses a device array that was freed.");
-    if (!std::ranges::all_of(recorded.kernels, [&](cudafy_kernel k) { return programs_.contains(program_of(k)); }))
+    if (!std::ranges::all_of(recorded.code,
+                             [&](const auto& use) { return programs_.contains(program_of(use.kernel)); }))
         fail(ErrorKind::Host, "The graph uses a module that was unloaded.");
     if (!std::ranges::all_of(recorded.pinned, [](auto use) { return check_pinned(use.pointer, 0, 0) == use.serial; }))
         fail(ErrorKind::Host, "The graph uses pinned host memory that was freed.");
@@ -155,21 +211,40 @@ cudafy_graph Context::end_graph(bool keep) {
     return graphs_.emplace(next_serial(), std::move(recorded)).first->first;
 }
 
+// Steps may need code that they did not when they were recorded, as after a change of the emulator's mode.
+const Recording& Context::graph_with_code(Lock& lock, cudafy_graph id) {
+    for (;;) {
+        const auto found = graphs_.find(id);
+        if (found == graphs_.end())
+            fail(ErrorKind::Host, "The graph was disposed, or belongs to another device.");
+        const Recording& recorded = found->second;
+        check_alive(recorded);
+        Wait wait;
+        cudafy_program owner = 0;
+        for (auto use = recorded.code.begin(); !recorded.graph && !wait && use != recorded.code.end(); ++use) {
+            owner = program_of(use->kernel);
+            wait = code_of(*use).missing_code({use->grid, use->block});
+        }
+        if (!wait)
+            return recorded;
+        compile(lock, owner, std::move(wait));
+    }
+}
+
 void Context::launch_graph(cudafy_graph id, int stream) {
-    const Lock lock = enter_unrecorded("The launch of a graph");
-    const auto found = graphs_.find(id);
-    if (found == graphs_.end())
-        fail(ErrorKind::Host, "The graph was disposed, or belongs to another device.");
-    const Recording& recorded = found->second;
-    check_alive(recorded);
+    Launching launching(*this, enter_unrecorded("The launch of a graph"));
+    const Recording& recorded = graph_with_code(launching.lock, id);
     const Stream queue = stream_for(stream);
     for (const auto& step : recorded.steps)
         step(queue);
     if (!recorded.graph)
         return;
     recorded.graph->launch(queue);
-    for (const cudafy_kernel kernel : recorded.kernels)
-        after_launch(kernel, queue);
+    // The graph's own copies reach only the kernels that were loaded when it was made.
+    for (const Bytes& written : recorded.written_variables)
+        spread(written, queue);
+    for (const Recording::CodeUse& use : recorded.code)
+        after_launch(program(program_of(use.kernel)), index_of(use.kernel), code_of(use), queue);
 }
 
 void Context::free_graph(cudafy_graph id) {

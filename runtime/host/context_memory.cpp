@@ -22,15 +22,10 @@ struct HostCopy {
     }
 };
 
-struct Bytes {
-    Address address;
-    std::size_t size;
-};
-
 Bytes locate(const ArrayTable& arrays, Elements elements, const char* role) {
     const Array& array = arrays.at(elements.array);
     return {array.range(elements.offset, elements.count, role),
-            static_cast<std::size_t>(elements.count) * array.element->size};
+            static_cast<std::size_t>(elements.count) * array.element->size, array.program};
 }
 
 } // namespace
@@ -52,6 +47,7 @@ ArrayId Context::view(ArrayId id, std::int64_t offset, const cudafy_shape& shape
     whole.count = static_cast<std::int64_t>(source.bytes() / view.element->size);
     view.address = whole.range(offset, view.count, "array under the view");
     view.owner = source.owner != 0 ? source.owner : id;
+    view.program = source.program;
     return arrays_.add(view);
 }
 
@@ -112,14 +108,25 @@ void Context::use_host_memory(const void* pointer, std::size_t bytes) {
         recorded->pinned.push_back({pointer, serial});
 }
 
+void Context::spread(const Bytes& written, Stream stream) {
+    if (written.program != 0 && written.size > 0)
+        program(written.program).spread(written, stream);
+}
+
 // Runs `work(CopyOrder)` now, or records it.
 template <typename Work>
-void Context::submit(int stream, std::initializer_list<ArrayId> arrays, Work work) {
+void Context::submit(int stream, std::initializer_list<ArrayId> arrays, Bytes written, Work work) {
+    const auto run = [=, this](CopyOrder order) {
+        work(order);
+        spread(written, order.stream);
+    };
     if (Recording* recorded = recording()) {
         recorded->arrays.insert(recorded->arrays.end(), arrays);
-        recorded->steps.emplace_back([work](Stream queue) { work(CopyOrder{queue, false}); });
+        if (written.program != 0)
+            recorded->written_variables.push_back(written);
+        recorded->steps.emplace_back([run](Stream queue) { run(CopyOrder{queue, false}); });
     } else {
-        work(CopyOrder{stream_for(stream), stream < 0});
+        run(CopyOrder{stream_for(stream), stream < 0});
     }
 }
 
@@ -138,7 +145,7 @@ void Context::copy_to_device(Elements to, const void* from, int stream, void* st
     const bool staged = staging != nullptr && stream >= 0 && recording() == nullptr;
     if (stream < 0 && recording() == nullptr)
         report_earlier_faults();
-    submit(stream, {to.array}, [=, this](CopyOrder order) {
+    submit(stream, {to.array}, device, [=, this](CopyOrder order) {
         if (device.size == 0)
             return;
         if (staged)
@@ -156,7 +163,7 @@ void Context::copy_from_device(Elements from, void* to, int stream, void* stagin
     const bool staged = staging != nullptr && stream >= 0 && recording() == nullptr;
     if (stream < 0 && recording() == nullptr)
         report_earlier_faults();
-    submit(stream, {from.array}, [=, this](CopyOrder order) {
+    submit(stream, {from.array}, {}, [=, this](CopyOrder order) {
         if (device.size == 0)
             return;
         device_->copy_from_device(staged ? staging : to, device.address, device.size, order);
@@ -168,7 +175,7 @@ void Context::copy_from_device(Elements from, void* to, int stream, void* stagin
 void Context::clear(Elements elements, int stream) {
     const Lock lock = enter();
     const Bytes device = locate(arrays_, elements, "device array");
-    submit(stream, {elements.array}, [=, this](CopyOrder order) {
+    submit(stream, {elements.array}, device, [=, this](CopyOrder order) {
         if (device.size > 0)
             device_->zero(device.address, device.size, order.stream);
     });
@@ -189,10 +196,15 @@ void Context::copy_between(Elements from, Context& peer, ArrayId to, std::int64_
 
     if (&peer != this) {
         copy_to_peer(peer, target.address, source.address, source.size, stream);
+        // None of the peer's streams is ordered with ours.
+        if (target.program != 0)
+            device_->synchronize(stream_for(stream));
+        peer.spread(target, nullptr);
     } else if (overlaps) {
         copy_overlapping(target.address, source.address, source.size, stream);
+        spread(target, stream_for(stream));
     } else {
-        submit(stream, {from.array, to}, [=, this](CopyOrder order) {
+        submit(stream, {from.array, to}, target, [=, this](CopyOrder order) {
             if (source.size > 0)
                 device_->copy_on_device(target.address, source.address, source.size, order.stream);
         });

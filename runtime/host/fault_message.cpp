@@ -33,17 +33,24 @@ std::string cause(const FaultSite& site, const FaultRecord& record) {
     return text;
 }
 
+const FaultSite* find_site(const FaultRecord& record, const Module& module) {
+    const std::vector<std::uint32_t>& numbers = module.site_numbers;
+    const std::uint32_t number = static_cast<std::uint32_t>(record.site) - 1;
+    const std::size_t index = numbers.empty() ? number : std::ranges::find(numbers, number) - numbers.begin();
+    return index < module.manifest.fault_sites.size() ? &module.manifest.fault_sites[index] : nullptr;
+}
+
 } // namespace
 
-std::string fault_message(const FaultRecord& record, const Manifest& manifest,
-                          std::span<const std::uint32_t> launched) {
+std::string fault_message(const FaultRecord& record, const Module& module, std::span<const std::uint32_t> launched) {
+    const Manifest& manifest = module.manifest;
     const std::string thread = fmt::format("block ({}, {}, {}), thread ({}, {}, {})", record.block[0], record.block[1],
                                            record.block[2], record.thread[0], record.thread[1], record.thread[2]);
-    if (record.site < 1 || static_cast<std::size_t>(record.site) > manifest.fault_sites.size())
+    const FaultSite* site = find_site(record, module);
+    if (site == nullptr)
         return fmt::format("A fault in kernel {}, {}.", suspects(manifest, launched, nullptr), thread);
-    const FaultSite& site = manifest.fault_sites[record.site - 1];
-    const std::string text = fmt::format("{} in kernel {}{}, {}{}", site.exception, suspects(manifest, launched, &site),
-                                         place(site), thread, cause(site, record));
+    const std::string text = fmt::format("{} in kernel {}{}, {}{}", site->exception, suspects(manifest, launched, site),
+                                         place(*site), thread, cause(*site, record));
     return text.ends_with('.') ? text : text + '.';
 }
 

@@ -85,23 +85,23 @@ const VariableInfo* LoadedProgram::find_variable(std::string_view name) const {
     return found.empty() ? nullptr : found.front();
 }
 
-std::optional<Variable> LoadedProgram::memory_of(std::string_view name, const VariableInfo* info) {
-    if (code_)
-        return code_->variable(info != nullptr ? info->symbol : std::string(name));
-    if (info == nullptr)
-        return std::nullopt;
-    if (!declared_memory_.contains(info)) {
-        std::size_t size = info->type.size;
-        for (const std::int32_t length : info->lengths)
-            size *= static_cast<std::size_t>(length);
-        const Variable memory{device_.allocate(std::max<std::size_t>(size, 1)), size};
-        declared_memory_.emplace(info, memory);
-        device_.zero(memory.address, size, nullptr);
-    }
-    return declared_memory_.at(info);
+std::optional<Variable> LoadedProgram::variable_in_code(std::string_view name) const {
+    const VariableInfo* info = find_variable(name);
+    const std::string symbol = info != nullptr ? info->symbol : std::string(name);
+    return code_ && !symbol.empty() ? code_->variable(symbol) : std::nullopt;
 }
 
-ArrayId LoadedProgram::variable(std::string_view name, const Type& element) {
+Variable LoadedProgram::declared_memory(const VariableInfo& info) {
+    if (!declared_memory_.contains(&info)) {
+        const std::size_t size = declared_size(info);
+        const Variable memory{device_.allocate(std::max<std::size_t>(size, 1)), size};
+        declared_memory_.emplace(&info, memory);
+        device_.zero(memory.address, size, nullptr);
+    }
+    return declared_memory_.at(&info);
+}
+
+ArrayId LoadedProgram::variable(std::string_view name, const Type& element, std::optional<Variable> in_code) {
     const VariableInfo* info = find_variable(name);
     if (info != nullptr) {
         const DeviceTypes types{module_.manifest, module_.kind == ModuleKind::Translated};
@@ -115,7 +115,7 @@ ArrayId LoadedProgram::variable(std::string_view name, const Type& element) {
         if (info->symbol.empty())
             return 0;
     }
-    const std::optional<Variable> memory = memory_of(name, info);
+    const std::optional<Variable> memory = !code_ && info != nullptr ? declared_memory(*info) : in_code;
     // A compiler may drop a variable that no code uses.
     if (!memory && info != nullptr)
         return 0;
@@ -132,14 +132,18 @@ ArrayId LoadedProgram::variable(std::string_view name, const Type& element) {
             length = 0;
         Array array = Array::shaped({&element, 1, {length}}, Ownership::Variable);
         array.address = memory->address;
+        array.program = id_;
         variable_arrays_.emplace(key, arrays_.add(array));
     }
     return variable_arrays_.at(key);
 }
 
+void LoadedProgram::spread(const Bytes& written, Stream stream) {
+    if (code_)
+        code_->spread(written.address, written.size, stream);
+}
+
 bool LoadedProgram::can_fault(std::uint32_t kernel) const {
-    if (properties_.kind == DeviceKind::Emulator)
-        return true;
     const bool checks = std::ranges::count(macro_definitions(module_.options), "CUDAFY_CHECKS=1") > 0;
     return std::ranges::any_of(module_.manifest.fault_sites, [&](const FaultSite& site) {
         return (checks || !site.only_with_checks) && std::ranges::count(site.kernels, kernel) > 0;
@@ -153,12 +157,12 @@ LoadedProgram::Entry& LoadedProgram::entry(std::uint32_t kernel) {
         fail(ErrorKind::Host, "The handle names no kernel of module '{}'.", module_.name);
     const FunctionInfo& function = module_.manifest.functions[kernel];
     const DeviceTypes types{module_.manifest, module_.kind == ModuleKind::Translated && function.dummy == Dummy::No};
-    entries_[kernel] = std::make_unique<Entry>(Signature(function, types), can_fault(kernel));
+    entries_[kernel] = std::make_unique<Entry>(Signature(function, types), can_fault(kernel),
+                                               variants::KernelForms(function, properties_));
     return *entries_[kernel];
 }
 
-void LoadedProgram::check_shape(const FunctionInfo& function, const cudafy_launch_shape& shape,
-                                const Kernel* code) const {
+void LoadedProgram::check_shape(const FunctionInfo& function, const cudafy_launch_shape& shape) const {
     check_extent(function, "grid", shape.grid, properties_.max_grid_size);
     check_extent(function, "block", shape.block, properties_.max_block_size);
     const int threads = shape.block[0] * shape.block[1] * shape.block[2];
@@ -166,6 +170,11 @@ void LoadedProgram::check_shape(const FunctionInfo& function, const cudafy_launc
         fail(ErrorKind::Host, "A block of kernel '{}' has {} threads, but the device's limit is {}.", function.name,
              threads, properties_.max_threads_per_block);
     }
+}
+
+void LoadedProgram::check_room(const FunctionInfo& function, const cudafy_launch_shape& shape,
+                               const Kernel* code) const {
+    const int threads = shape.block[0] * shape.block[1] * shape.block[2];
     const std::uint32_t most = code != nullptr ? code->max_threads_per_block() : 0;
     if (most != 0 && static_cast<std::uint32_t>(threads) > most) {
         fail(ErrorKind::Host,
@@ -185,59 +194,63 @@ void LoadedProgram::check_shape(const FunctionInfo& function, const cudafy_launc
 void LoadedProgram::check(std::uint32_t kernel, const cudafy_launch_shape& shape,
                           std::span<const cudafy_argument> arguments) {
     entry(kernel).signature.pack(arguments, arrays_);
-    check_shape(module_.manifest.functions[kernel], shape, nullptr);
+    check_shape(module_.manifest.functions[kernel], shape);
+    check_room(module_.manifest.functions[kernel], shape, nullptr);
 }
 
 LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_launch_shape& shape,
-                                            std::span<const cudafy_argument> arguments) {
+                                            std::span<const cudafy_argument> arguments, variants::Policy policy) {
     Entry& found = entry(kernel);
     const FunctionInfo& function = module_.manifest.functions[kernel];
     if (!code_)
         fail(ErrorKind::Host, "Kernel '{}' cannot run: its module was loaded without code.", function.name);
     found.signature.pack(arguments, arrays_);
+    check_shape(function, shape);
 
-    Kernel* code = nullptr;
-    if (properties_.kind == DeviceKind::Cuda && !function.variants.empty() &&
-        found.signature.suits_restricted_entry()) {
-        if (!found.restricted)
-            found.restricted = code_->kernel(function, function.variants.front().symbol);
-        // It may use more registers than the plain entry point, which must not make a launch fail.
-        const std::int64_t threads = std::int64_t{shape.block[0]} * shape.block[1];
-        const std::uint32_t most = found.restricted->max_threads_per_block();
-        if (most == 0 || (threads >= 0 && threads <= most && threads * shape.block[2] <= most))
-            code = found.restricted.get();
-    }
+    Ready ready{.launch = {.grid = extent(shape.grid),
+                           .block = extent(shape.block),
+                           .shared_bytes = static_cast<std::uint32_t>(shape.shared_bytes),
+                           .arguments = found.signature.bytes(),
+                           .offsets = found.signature.offsets()},
+                .written_variables = found.signature.written_variables()};
+    const auto [form, code] = found.forms.choose(policy, found.signature.facts(), ready.launch);
+    ready.form = form;
+    ready.code = code;
     if (code == nullptr) {
-        if (!found.plain)
-            found.plain = code_->kernel(function, function.symbol);
-        code = found.plain.get();
+        ready.wait = found.forms.load(*code_, form);
+        return ready;
     }
-    check_shape(function, shape, code);
-    return {code,
-            {.grid = extent(shape.grid),
-             .block = extent(shape.block),
-             .shared_bytes = static_cast<std::uint32_t>(shape.shared_bytes),
-             .arguments = found.signature.bytes(),
-             .offsets = found.signature.offsets()}};
+    check_room(function, shape, code);
+    if (Wait wait = code->missing_code(ready.launch))
+        ready.wait = std::move(wait);
+    return ready;
 }
 
-void LoadedProgram::watch(std::uint32_t kernel, Stream stream) {
-    if (entries_[kernel]->can_fault && std::ranges::find(watched_, std::pair{kernel, stream}) == watched_.end())
-        watched_.emplace_back(kernel, stream);
+std::optional<std::string> LoadedProgram::fault_of(std::uint32_t kernel, Kernel* code) {
+    const std::optional<FaultRecord> record = code_->take_fault({&code, 1});
+    return record ? std::optional(fault_message(*record, module_, {&kernel, 1})) : std::nullopt;
+}
+
+void LoadedProgram::watch(std::uint32_t kernel, Kernel& code, Stream stream) {
+    const Watched launch{kernel, &code, stream};
+    if (entries_[kernel]->can_fault && std::ranges::find(watched_, launch) == watched_.end())
+        watched_.push_back(launch);
 }
 
 std::optional<std::string> LoadedProgram::take_fault(Stream stream) {
-    const auto has_finished = [&](const auto& launch) { return stream == nullptr || launch.second == stream; };
+    const auto has_finished = [&](const Watched& launch) { return stream == nullptr || launch.stream == stream; };
     if (std::ranges::none_of(watched_, has_finished))
         return std::nullopt;
-    const std::optional<FaultRecord> record = code_->take_fault();
+    std::vector<Kernel*> code(watched_.size());
+    std::ranges::transform(watched_, code.begin(), &Watched::code);
+    const std::optional<FaultRecord> record = code_->take_fault(code);
     std::vector<std::uint32_t> launched;
-    for (const auto& [kernel, queue] : watched_) {
-        if (record && std::ranges::count(launched, kernel) == 0)
-            launched.push_back(kernel);
+    for (const Watched& launch : watched_) {
+        if (record && std::ranges::count(launched, launch.kernel) == 0)
+            launched.push_back(launch.kernel);
     }
     std::erase_if(watched_, has_finished);
-    return record ? std::optional(fault_message(*record, module_.manifest, launched)) : std::nullopt;
+    return record ? std::optional(fault_message(*record, module_, launched)) : std::nullopt;
 }
 
 } // namespace cudafy::host

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/signature.h"
+#include "variants/kernel_forms.h"
 
 #include <map>
 
@@ -9,27 +10,40 @@ namespace cudafy::host {
 
 class LoadedProgram {
 public:
-    // Without `with_code`, nothing is compiled or can be run, and variables are plain device memory.
+    // May compile. Without `with_code`, nothing is compiled or can be run, and variables are plain device memory.
     LoadedProgram(Device& device, ArrayTable& arrays, Module module, bool with_code);
     ~LoadedProgram();
     LoadedProgram(const LoadedProgram&) = delete;
     LoadedProgram& operator=(const LoadedProgram&) = delete;
 
+    std::uint32_t id() const { return id_; }
     // An index into the manifest's functions.
     std::uint32_t find_kernel(std::string_view name) const;
+    // May compile, and needs no lock. Where the code keeps a variable, if it does.
+    std::optional<Variable> variable_in_code(std::string_view name) const;
     // 0 for a variable without memory.
-    ArrayId variable(std::string_view name, const Type& element);
+    ArrayId variable(std::string_view name, const Type& element, std::optional<Variable> in_code);
+    void spread(const Bytes& written, Stream stream);
 
     // A launch that was checked and packed. It holds until the kernel's next one.
     struct Ready {
+        variants::Form form = 0;
         Kernel* code = nullptr;
         Launch launch;
+        std::span<const Bytes> written_variables;
+        // If set, code is missing: wait, and prepare again.
+        Wait wait;
     };
-    Ready prepare(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
+    Ready prepare(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments,
+                  variants::Policy policy);
+    // Of a form that was prepared.
+    Kernel& code(std::uint32_t kernel, variants::Form form) { return entries_[kernel]->forms.code(form); }
     void check(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
 
-    // Notes a launch, if it can fault.
-    void watch(std::uint32_t kernel, Stream stream);
+    // For a device that has finished a launch when it returns from it.
+    std::optional<std::string> fault_of(std::uint32_t kernel, Kernel* code);
+    // For any other: notes a launch, if it can fault.
+    void watch(std::uint32_t kernel, Kernel& code, Stream stream);
     bool is_watching() const { return !watched_.empty(); }
     // Call when `stream` has finished, or all have if it is the default one.
     std::optional<std::string> take_fault(Stream stream);
@@ -38,16 +52,24 @@ private:
     struct Entry {
         Signature signature;
         bool can_fault = false;
-        std::unique_ptr<Kernel> plain;
-        std::unique_ptr<Kernel> restricted;
+        variants::KernelForms forms;
+    };
+    struct Watched {
+        std::uint32_t kernel = 0;
+        Kernel* code = nullptr;
+        Stream stream = nullptr;
+
+        bool operator==(const Watched&) const = default;
     };
 
     Entry& entry(std::uint32_t kernel);
     bool can_fault(std::uint32_t kernel) const;
-    void check_shape(const FunctionInfo& function, const cudafy_launch_shape& shape, const Kernel* code) const;
+    void check_shape(const FunctionInfo& function, const cudafy_launch_shape& shape) const;
+    void check_room(const FunctionInfo& function, const cudafy_launch_shape& shape, const Kernel* code) const;
     const VariableInfo* find_variable(std::string_view name) const;
-    std::optional<Variable> memory_of(std::string_view name, const VariableInfo* info);
+    Variable declared_memory(const VariableInfo& info);
 
+    const std::uint32_t id_ = next_serial();
     Device& device_;
     const DeviceProperties& properties_;
     ArrayTable& arrays_;
@@ -56,7 +78,7 @@ private:
     std::vector<std::unique_ptr<Entry>> entries_;
     std::map<std::pair<Address, const Type*>, ArrayId> variable_arrays_;
     std::map<const VariableInfo*, Variable> declared_memory_;
-    std::vector<std::pair<std::uint32_t, Stream>> watched_;
+    std::vector<Watched> watched_;
 };
 
 } // namespace cudafy::host

@@ -1,6 +1,5 @@
 #include "host/signature.h"
 
-#include "manifest/wide_access.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -41,6 +40,7 @@ Signature::Signature(const FunctionInfo& function, DeviceTypes types) : function
         const bool by_value = parameter.passing == Passing::Value;
         slots_.push_back({&parameter, by_value ? add_c_parameter(parameter.type.size, parameter.type.alignment)
                                                : add_c_parameter(sizeof(Address), sizeof(Address))});
+        memory_.push_back({&parameter});
         for (int dimension = 0; parameter.passing == Passing::Array && dimension < parameter.rank; ++dimension)
             add_c_parameter(sizeof(std::int32_t), sizeof(std::int32_t));
     }
@@ -66,7 +66,7 @@ void Signature::pack(std::span<const cudafy_argument> arguments, const ArrayTabl
         fail(ErrorKind::Host, "Kernel '{}' takes {} argument{}, but was given {}: {}.", function_.name, slots_.size(),
              slots_.size() == 1 ? "" : "s", arguments.size(), describe_function(function_));
     }
-    has_unknown_memory_ = false;
+    written_variables_.clear();
     for (std::size_t index = 0; index < slots_.size(); ++index) {
         const cudafy_argument& argument = arguments[index];
         Slot& slot = slots_[index];
@@ -76,6 +76,13 @@ void Signature::pack(std::span<const cudafy_argument> arguments, const ArrayTabl
             pack_array(slot, *array);
         else
             refuse(slot, "is a device array that was freed, or belongs to another device");
+    }
+}
+
+inline void Signature::note_memory(const Slot& slot, const variants::ArgumentMemory& memory) {
+    if (variants::ArgumentMemory& known = memory_[&slot - slots_.data()]; known != memory) {
+        known = memory;
+        facts_.reset();
     }
 }
 
@@ -97,9 +104,10 @@ void Signature::pack_array(Slot& slot, const Array& array) {
             refuse_type(slot, "a " + array.type_name(), "Cast gives a view of another rank");
         std::memcpy(place + sizeof(Address), array.lengths.data(), array.rank * sizeof(std::int32_t));
     }
-    slot.begin = array.address;
-    slot.end = array.address + array.bytes();
-    has_unknown_memory_ |= parameter.type.kind == ValueKind::Class;
+    note_memory(slot,
+                {&parameter, array.address, array.address + array.bytes(), parameter.type.kind == ValueKind::Class});
+    if (array.program != 0 && parameter.written)
+        written_variables_.push_back({array.address, array.bytes(), array.program});
 }
 
 void Signature::check_element(const Slot& slot, const Array& array) const {
@@ -127,7 +135,7 @@ void Signature::pack_value(Slot& slot, const Type& type, const void* value) {
     if (value == nullptr && type.size > 0)
         fail(ErrorKind::Argument, "An argument of kernel '{}' has a type but no value.", function_.name);
     std::byte* place = place_of(slot);
-    slot.begin = slot.end = 0;
+    note_memory(slot, {&parameter});
     if (&type == slot.value_type) {
         std::memcpy(place, value, type.size);
         return;
@@ -149,7 +157,7 @@ void Signature::pack_value(Slot& slot, const Type& type, const void* value) {
         (is_null || (is_integer(type.kind) && type.size == sizeof(Address)))) {
         const Address none = 0;
         std::memcpy(place, is_null ? &none : value, sizeof(Address));
-        has_unknown_memory_ = true;
+        note_memory(slot, {.parameter = &parameter, .is_open = true});
         return;
     }
     if (is_null)
@@ -177,25 +185,6 @@ bool Signature::pack_nullable(const Slot& slot, const Type& type, const void* va
     if (mismatch(type, inner.type, types_) || type.size != inner.type.size)
         return convert_number(type, value, inner.type, place + inner.offset);
     std::memcpy(place + inner.offset, value, type.size);
-    return true;
-}
-
-bool Signature::suits_restricted_entry() const {
-    if (has_unknown_memory_)
-        return false;
-    for (const Slot& slot : slots_) {
-        const ValueType& element = slot.parameter->type;
-        if (element.kind == ValueKind::Struct && (slot.begin & (wide_alignment(element.size) - 1)) != 0)
-            return false;
-    }
-    for (const Slot& written : slots_) {
-        if (written.begin == written.end || !written.parameter->written)
-            continue;
-        for (const Slot& other : slots_) {
-            if (&other != &written && other.begin < written.end && written.begin < other.end)
-                return false;
-        }
-    }
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "host/array_table.h"
 #include "host/type_match.h"
+#include "variants/facts.h"
 
 namespace cudafy::host {
 
@@ -15,9 +16,9 @@ public:
 
     std::span<const std::byte> bytes() const { return std::as_bytes(std::span(buffer_)).first(size_); }
     std::span<const std::uint32_t> offsets() const { return offsets_; }
-    // Whether no array that the kernel may write overlaps another argument, and arrays of structs have their
-    // wide_alignment.
-    bool suits_restricted_entry() const;
+    LaunchFacts facts() { return facts_ ? *facts_ : facts_.emplace(variants::facts_of(memory_)); }
+    // The arguments that are variables, and that the kernel may write.
+    std::span<const Bytes> written_variables() const { return written_variables_; }
 
 private:
     struct Slot {
@@ -26,9 +27,6 @@ private:
         // The last types found fit, so that the next launch need not compare them again.
         const Type* value_type = nullptr;
         const Type* element_type = nullptr;
-        // The memory given; empty for a value.
-        Address begin = 0;
-        Address end = 0;
     };
     struct alignas(16) Block {
         std::array<std::byte, 16> bytes;
@@ -36,6 +34,7 @@ private:
 
     std::uint32_t add_c_parameter(std::uint32_t size, std::uint32_t alignment);
     std::byte* place_of(const Slot& slot) { return reinterpret_cast<std::byte*>(buffer_.data()) + slot.offset; }
+    void note_memory(const Slot& slot, const variants::ArgumentMemory& memory);
     void pack_array(Slot& slot, const Array& array);
     void check_element(const Slot& slot, const Array& array) const;
     void pack_value(Slot& slot, const Type& type, const void* value);
@@ -49,8 +48,11 @@ private:
     std::vector<std::uint32_t> offsets_;
     std::vector<Block> buffer_;
     std::uint32_t size_ = 0;
-    // An address or an object may lead anywhere.
-    bool has_unknown_memory_ = false;
+    // For each slot.
+    std::vector<variants::ArgumentMemory> memory_;
+    // Kept until the memory differs, since most launches repeat the arrays of the last.
+    std::optional<LaunchFacts> facts_;
+    std::vector<Bytes> written_variables_;
 };
 
 // Such as "add(System.Int32 a, System.Int32[] c)", without the GThread.

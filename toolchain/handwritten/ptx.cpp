@@ -1,66 +1,15 @@
 #include "handwritten/image.h"
 #include "handwritten/symbols.h"
 #include "support/error.h"
+#include "toolchain/ptx_words.h"
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
 #include <charconv>
 #include <limits>
 
 namespace cudafy::handwritten {
 namespace {
-
-// Gives words, directives and single signs; comments are passed over.
-class Words {
-public:
-    explicit Words(std::string_view text) : text_(text) {}
-
-    // Empty at the end.
-    std::string_view next() {
-        skip_blanks();
-        const std::size_t start = position_;
-        if (position_ < text_.size() && text_[position_++] == '"') {
-            skip_past("\"");
-        } else if (start < text_.size() && (text_[start] == '.' || is_letter(text_[start]))) {
-            while (position_ < text_.size() && is_letter(text_[position_])) {
-                ++position_;
-            }
-        }
-        return text_.substr(start, position_ - start);
-    }
-
-    std::string_view peek() const { return Words(*this).next(); }
-    std::ptrdiff_t line() const { return 1 + std::ranges::count(text_.substr(0, position_), '\n'); }
-
-private:
-    static bool is_letter(char c) {
-        return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$' || c == '%';
-    }
-
-    void skip_past(std::string_view end) {
-        const std::size_t found = text_.find(end, position_);
-        position_ = found == std::string_view::npos ? text_.size() : found + end.size();
-    }
-
-    void skip_blanks() {
-        while (position_ < text_.size()) {
-            const std::string_view rest = text_.substr(position_);
-            if (rest.starts_with("//")) {
-                skip_past("\n");
-            } else if (rest.starts_with("/*")) {
-                skip_past("*/");
-            } else if (rest[0] == '\0' || std::isspace(static_cast<unsigned char>(rest[0])) != 0) {
-                ++position_;
-            } else {
-                return;
-            }
-        }
-    }
-
-    std::string_view text_;
-    std::size_t position_ = 0;
-};
 
 std::uint32_t leading_number(std::string_view text) {
     std::uint32_t value = 0;
@@ -197,7 +146,7 @@ private:
         }
     }
 
-    Words words_;
+    PtxWords words_;
     const std::string& name_;
     ImageContent content_;
 };
@@ -205,7 +154,7 @@ private:
 } // namespace
 
 bool looks_like_ptx(std::string_view text) {
-    return Words(text).next() == ".version";
+    return PtxWords(text).next() == ".version";
 }
 
 ImageContent read_ptx(std::string_view text, const std::string& name) {

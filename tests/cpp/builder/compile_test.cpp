@@ -112,6 +112,10 @@ protected:
         return module;
     }
 
+    static std::string loadable_image(const Module& module, const DeviceTarget& device) {
+        return LoadableCode(module, device).whole();
+    }
+
     static Image ptx(int architecture, const char* version = "9.0") {
         return {ImageKind::Ptx, architecture, fmt::format("//\n.version {}\n.target sm_{}\n", version, architecture)};
     }
@@ -126,13 +130,9 @@ TEST_F(Loadable, CubinBeatsPtxAndAnUnknownNewerGpuGetsTheNewestPtx) {
 
 TEST_F(Loadable, WithNoCompilerBothVersionsAreNamed) {
     set("CUDAFY_COMPILER", "none");
-    EXPECT_TRUE(contains(error_of([] {
-                             loadable_image(holding({ptx(90)}), {80, 13000});
-                         }),
-                         "for sm_90, and the GPU is sm_80"));
-    EXPECT_TRUE(contains(error_of([] {
-                             loadable_image(holding({ptx(75)}), {80, 12040});
-                         }),
+    EXPECT_TRUE(
+        contains(error_of([] { loadable_image(holding({ptx(90)}), {80, 13000}); }), "for sm_90, and the GPU is sm_80"));
+    EXPECT_TRUE(contains(error_of([] { loadable_image(holding({ptx(75)}), {80, 12040}); }),
                          "CUDA 13.0, and the driver is for CUDA 12.4"));
     EXPECT_EQ(loadable_image(holding({ptx(75, "8.4")}), {80, 12040}), ptx(75, "8.4").data);
 }
@@ -154,13 +154,9 @@ TEST_F(Loadable, EditedSourceIsCompiled) {
 
 TEST_F(Loadable, ToolkitThatSuitsNeitherDriverNorGpuSaysSo) {
     install_nvcc();
-    EXPECT_TRUE(contains(error_of([] {
-                             loadable_image(kernel_module(), {90, 12040});
-                         }),
+    EXPECT_TRUE(contains(error_of([] { loadable_image(kernel_module(), {90, 12040}); }),
                          "nvcc 13.0 is newer than the driver, which is for CUDA 12.4"));
-    EXPECT_TRUE(contains(error_of([] {
-                             loadable_image(kernel_module(), {61, 13000});
-                         }),
+    EXPECT_TRUE(contains(error_of([] { loadable_image(kernel_module(), {61, 13000}); }),
                          "sm_75 and later, and the GPU is sm_61"));
 }
 

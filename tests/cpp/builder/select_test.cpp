@@ -1,4 +1,7 @@
+#include "../testing/unit_module.h"
 #include "builder/select.h"
+#include "module/cdfy.h"
+#include "module/units.h"
 
 #include <gtest/gtest.h>
 
@@ -43,8 +46,49 @@ TEST(Select, GivesJustThoseTypesMembersUnderBareNames) {
 }
 
 TEST(Select, FaultSitesKeepTheirNumbersAndFollowTheirKernels) {
-    const std::vector<FaultSite> sites = select_kernel(built(), 2).manifest.fault_sites;
+    const std::vector<FaultSite> sites = KernelSelector(built()).select(2).manifest.fault_sites;
     EXPECT_EQ(sites, (std::vector<FaultSite>{{}, {.kernels = {0}}}));
+}
+
+// Kernel `n` has a fault site, a variable and a struct of its own.
+Module of_many_kernels(std::uint32_t count) {
+    testing::UnitModule units;
+    Manifest& manifest = units.module.manifest;
+    std::string ptx;
+    for (std::uint32_t n = 0; n < count; ++n) {
+        const ValueType outer{ValueKind::Struct, fmt::format("Outer{}", n), 4, 4};
+        const ValueType inner{ValueKind::Struct, fmt::format("Inner{}", n), 4, 4};
+        units.kernel(fmt::format("k{}", n)).parameters[0].type = outer;
+        units.variant(fmt::format("k{}_alone", n), {.no_overlap = true}, 1);
+        units.variable(fmt::format("v{}", n), 1, {n});
+        manifest.types.push_back({.type = inner});
+        manifest.types.push_back({.type = outer, .fields = {{.type = inner}}});
+        manifest.fault_sites.push_back({.line = n, .kernels = {n}});
+        ptx += fmt::format(".const .b8 v{0}[4];\n.entry k{0}() {{ }}\n.entry k{0}_alone() {{ }}\n", n);
+    }
+    units.add_ptx(ptx);
+    return units.module;
+}
+
+TEST(Select, AKernelIsTheSameWhateverElseItsModuleHolds) {
+    EXPECT_EQ(KernelSelector(of_many_kernels(3)).select(2), KernelSelector(of_many_kernels(300)).select(2));
+}
+
+TEST(Select, AKernelIsAWholeModuleWithCurrentCode) {
+    const Module whole = of_many_kernels(5);
+    const Module part = KernelSelector(whole).select(2);
+    const FunctionInfo& kernel = part.manifest.functions.at(0);
+    ASSERT_TRUE(has_units(part));
+    EXPECT_EQ(compile_unit(part, kernel.source).source, compile_unit(whole, whole.manifest.functions[2].source).source);
+    EXPECT_EQ(compile_unit(part, kernel.variants.at(0).source).source,
+              compile_unit(whole, whole.manifest.functions[2].variants[0].source).source);
+    EXPECT_TRUE(
+        current_images(part).at(0)->data.ends_with("64\n.const .b8 v2[4];\n.entry k2() { }\n.entry k2_alone() { }\n"));
+    EXPECT_EQ(names(part.manifest.variables), "v2 ");
+    EXPECT_EQ(part.manifest.types, std::vector(whole.manifest.types.begin() + 4, whole.manifest.types.begin() + 6));
+    EXPECT_EQ(part.manifest.fault_sites, (std::vector<FaultSite>{{.line = 2, .kernels = {0}}}));
+    EXPECT_EQ(part.site_numbers, std::vector{2U});
+    EXPECT_EQ(read_cdfy(write_cdfy(part), ""), part);
 }
 
 TEST(Select, NamesThatStillClashStayQualified) {

@@ -79,8 +79,11 @@ public:
         alignas(16) const std::array arguments{in, out};
         const std::array<std::uint32_t, 2> offsets{0, 8};
         try {
-            program_->kernel(function, function.symbol)
-                ->launch({{2, 1, 1}, {64, 1, 1}, 256, nullptr, std::as_bytes(std::span(arguments)), offsets});
+            const std::unique_ptr<Kernel> kernel = program_->kernel(function, nullptr);
+            const Launch launch{{2, 1, 1}, {64, 1, 1}, 256, nullptr, std::as_bytes(std::span(arguments)), offsets};
+            while (const Wait wait = kernel->missing_code(launch))
+                wait();
+            kernel->launch(launch);
         } catch (const Error& error) {
             EXPECT_EQ(error.kind(), ErrorKind::Host) << error.what();
             return error.what();

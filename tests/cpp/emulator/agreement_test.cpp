@@ -2,8 +2,6 @@
 #include "harness.h"
 #include "random_kernel.h"
 
-#include "platform/paths.h"
-
 #include <random>
 
 namespace cudafy::emulator {
@@ -23,7 +21,7 @@ Outcome run(Emulated& gpu, const std::string& kernel, const Shape& shape, unsign
     for (int& value : in)
         value = static_cast<int>(random()) >> random() % 32;
     const Path path = gpu.launch(kernel, shape, in, out, out.subspan(results), static_cast<int>(seed % 11));
-    const std::optional<FaultRecord> fault = gpu.program().take_fault();
+    const std::optional<FaultRecord> fault = gpu.program().take_fault({});
     return {{out.begin(), out.end()}, fault ? std::optional(fault->block[0]) : std::nullopt, path};
 }
 
@@ -51,10 +49,6 @@ void compare_paths(unsigned first_seed, unsigned count) {
     }
     EXPECT_GT(vectorised, count / 2);
     testing::Test::RecordProperty("vectorised", static_cast<int>(vectorised));
-}
-
-unsigned setting(const char* name, const char* fallback) {
-    return std::stoul(platform::environment_variable(name).value_or(fallback));
 }
 
 } // namespace

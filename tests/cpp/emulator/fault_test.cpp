@@ -32,10 +32,10 @@ TEST_P(Faults, OnlyTheFailingThreadsStop) {
     EXPECT_EQ(gpu.launch("fill", {{8, 1, 1}, {16, 4, 1}}, out, 165), vectors_or(Path::Loops));
     for (int i = 0; i < 512; ++i)
         ASSERT_EQ(out[i], i < 165 ? 12 : 1) << i;
-    const FaultRecord fault = gpu.program().take_fault().value();
+    const FaultRecord fault = gpu.program().take_fault({}).value();
     EXPECT_EQ(std::tuple(fault.site, fault.index, fault.length, fault.dimension), std::tuple(5, 165, 165, 1));
     EXPECT_EQ(std::tuple(fault.block[0], fault.thread[0], fault.thread[1]), std::tuple(2, 5, 2));
-    EXPECT_FALSE(gpu.program().take_fault());
+    EXPECT_FALSE(gpu.program().take_fault({}));
 }
 
 TEST_P(Faults, InBlocksOfOneThreadAndInRecursion) {
@@ -45,10 +45,10 @@ TEST_P(Faults, InBlocksOfOneThreadAndInRecursion) {
         KERNEL deep(int* out, int depth) { int value = walk(threadIdx.x, depth); __syncthreads(); out[threadIdx.x] = value; })");
     const auto out = gpu.array<int>(100);
     EXPECT_EQ(gpu.launch("single", line(100, 1), out, 77), vectors_or(Path::Loops));
-    const FaultRecord fault = gpu.program().take_fault().value();
+    const FaultRecord fault = gpu.program().take_fault({}).value();
     EXPECT_EQ(std::tuple(fault.block[0], fault.thread[0]), std::tuple(77, 0));
     gpu.launch("deep", line(2, 64), out, 10);
-    EXPECT_EQ(gpu.program().take_fault()->thread[0], 3);
+    EXPECT_EQ(gpu.program().take_fault({})->thread[0], 3);
     EXPECT_EQ(std::tuple(out[2], out[3]), std::tuple(12, 1));
 }
 

@@ -44,15 +44,22 @@ Emulated::Emulated(const std::string& source, const char* vectors) {
 Kernel& Emulated::kernel(const std::string& name) {
     std::unique_ptr<Kernel>& kernel = kernels_[name];
     if (!kernel)
-        kernel = program_->kernel({.name = name}, name);
+        kernel = program_->kernel({.name = name, .symbol = name}, nullptr);
     return *kernel;
 }
 
 Path Emulated::launch_packed(const std::string& name, const Shape& shape) {
     auto& launched = dynamic_cast<EmulatedKernel&>(kernel(name));
-    launched.launch(
-        {.grid = shape.grid, .block = shape.block, .shared_bytes = shape.shared_bytes, .arguments = arguments_});
+    const Launch launch{
+        .grid = shape.grid, .block = shape.block, .shared_bytes = shape.shared_bytes, .arguments = arguments_};
+    while (const Wait wait = launched.missing_code(launch))
+        wait();
+    launched.launch(launch);
     return launched.last_path();
+}
+
+unsigned setting(const char* name, const char* fallback) {
+    return std::stoul(platform::environment_variable(name).value_or(fallback));
 }
 
 testing::AssertionResult contains(const std::string& text, const std::string& part) {

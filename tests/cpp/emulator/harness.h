@@ -108,6 +108,9 @@ protected:
                              [](const auto& test) { return std::string(test.param); })
 // NOLINTEND(bugprone-macro-parentheses)
 
+// A number from the environment, for a longer run.
+unsigned setting(const char* name, const char* fallback);
+
 testing::AssertionResult contains(const std::string& text, const std::string& part);
 
 } // namespace cudafy::emulator

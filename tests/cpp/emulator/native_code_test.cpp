@@ -15,12 +15,12 @@ namespace cudafy::emulator {
 TEST(NativeCode, IsCachedBySourceProcessorAndBlock) {
     const CompileUnit unit{.source = R"(extern "C" __global__ void one(int* out) { out[threadIdx.x] = 1; })"};
     const Variant variant{.block = {64, 1, 1}};
-    EXPECT_FALSE(NativeCode(unit, "").cached_kernel("one", variant));
-    NativeCode(unit, "").kernel("one", variant);
-    EXPECT_EQ(NativeCode(unit, "").cached_kernel("one", variant).value().info.path, Path::Vectors);
-    EXPECT_FALSE(NativeCode(unit, "").cached_kernel("one", {.block = {32, 1, 1}}));
-    EXPECT_FALSE(NativeCode(unit, "x86-64").cached_kernel("one", variant));
-    EXPECT_FALSE(NativeCode({.source = unit.source + "struct Other;"}, "").cached_kernel("one", variant));
+    EXPECT_FALSE(NativeCode(unit, "").cached_kernel({"one"}, variant));
+    NativeCode(unit, "").kernel({"one"}, variant);
+    EXPECT_EQ(NativeCode(unit, "").cached_kernel({"one"}, variant).value().info.path, Path::Vectors);
+    EXPECT_FALSE(NativeCode(unit, "").cached_kernel({"one"}, {.block = {32, 1, 1}}));
+    EXPECT_FALSE(NativeCode(unit, "x86-64").cached_kernel({"one"}, variant));
+    EXPECT_FALSE(NativeCode({.source = unit.source + "struct Other;"}, "").cached_kernel({"one"}, variant));
 }
 
 // The code is not run, so this holds on any machine.
@@ -31,7 +31,8 @@ TEST(NativeCode, CompilesForAvx512) {
     NativeCode code({.source = source}, "x86-64-v4");
     unsigned vectorised = 0;
     for (unsigned seed = 0; seed < 8; ++seed)
-        vectorised += code.kernel("k" + std::to_string(seed), {.block = {64, 1, 1}}).info.path == Path::Vectors ? 1 : 0;
+        vectorised +=
+            code.kernel({"k" + std::to_string(seed)}, {.block = {64, 1, 1}})->info.path == Path::Vectors ? 1 : 0;
     EXPECT_GE(vectorised, 4);
 }
 

@@ -7,12 +7,12 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-class Restricted : public Gpu {
+class NoOverlap : public Gpu {
 protected:
     void SetUp() override {
         Gpu::SetUp();
-        declare("add", {array_parameter("a", false), array_parameter("b", false), array_parameter("c")})
-            .variants = {{.symbol = "add_fast", .facts = {.no_overlap = true}}};
+        declare("add", {array_parameter("a", false), array_parameter("b", false), array_parameter("c")}).variants = {
+            {.symbol = "add_fast", .facts = {.no_overlap = true}}};
         mock::state().kernels["add_fast"] = [](const auto&) {};
     }
 
@@ -30,7 +30,7 @@ protected:
     }
 };
 
-TEST_F(Restricted, IsChosenOnlyWhenNoWrittenArrayOverlapsAnother) {
+TEST_F(NoOverlap, IsChosenOnlyWhenNoWrittenArrayOverlapsAnother) {
     const cudafy_array a = allocate(8);
     const cudafy_array b = allocate(8);
     EXPECT_EQ(entry_point_for(a, b, allocate(8)), "add_fast");
@@ -41,7 +41,7 @@ TEST_F(Restricted, IsChosenOnlyWhenNoWrittenArrayOverlapsAnother) {
     EXPECT_EQ(entry_point_for(a, b, view(a, 3, 1)), "add");
 }
 
-TEST_F(Restricted, SeesThroughAWrappedPointer) {
+TEST_F(NoOverlap, SeesThroughAWrappedPointer) {
     const cudafy_array a = allocate(8);
     const cudafy_shape shape = ints(8);
     void* address = nullptr;
@@ -51,7 +51,7 @@ TEST_F(Restricted, SeesThroughAWrappedPointer) {
     EXPECT_EQ(entry_point_for(a, allocate(8), alias), "add");
 }
 
-TEST_F(Restricted, GivesWayWhenItsRegistersLimitTheBlock) {
+TEST_F(NoOverlap, GivesWayWhenItsRegistersLimitTheBlock) {
     mock::state().max_threads = {{"add_fast", 256}, {"add", 512}};
     const cudafy_array a = allocate(1);
     const cudafy_array c = allocate(1);
@@ -147,7 +147,7 @@ TEST_F(Gpu, RefusesASignatureThatIsShorterThanTheCompiledCodes) {
 TEST_F(Gpu, OnlyAModuleThatRecursesGetsDeeperStacks) {
     ASSERT_OK(cudafy_program_load(gpu_, &module_, &program_));
     EXPECT_EQ(mock::state().stack_size, 1024U);
-    module_.module.images[0].data += " cudafy_recurses";
+    declare("deep", {}).recurses = true;
     ASSERT_OK(cudafy_program_load(gpu_, &module_, &program_));
     // An eighth of the mock's memory, over its 1024 threads.
     EXPECT_EQ(mock::state().stack_size, 8192U);

@@ -21,10 +21,12 @@ void use(const Module& module) {
     if (again.sources != module.sources || again.images != module.images ||
         again.manifest.functions != module.manifest.functions)
         std::abort();
-    for (const Image& image : module.images)
+    for (const Image& image : module.images) {
         driver_needed(image);
+        PtxIndex(image.data).cut({"Weigh"});
+    }
     if (!module.manifest.functions.empty())
-        select_types(select_kernel(module, 0), {module.manifest.functions[0].origin});
+        select_types(KernelSelector(module).select(0), {module.manifest.functions[0].origin});
     code_key(compile_unit(module));
     current_images(module);
 }

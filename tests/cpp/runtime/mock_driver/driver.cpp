@@ -5,6 +5,8 @@
 #include <cstring>
 #include <list>
 #include <mutex>
+#include <set>
+#include <sstream>
 
 mock::State& mock::state() {
     static State state;
@@ -20,12 +22,23 @@ using Work = std::function<void()>;
 constexpr Result invalid_value = 1;
 constexpr Result invalid_context = 201;
 
+using Globals = std::map<std::string, std::vector<char>>;
+
+struct Function {
+    std::string symbol;
+    Globals* globals = nullptr;
+};
+
 struct Object {
     bool non_blocking = false;
     // Of an event.
     Handle stream = nullptr;
     // Of a graph.
     std::vector<Work> nodes;
+    // Of a module.
+    std::set<std::string> entries;
+    Globals globals;
+    std::list<Function> functions;
 };
 
 std::recursive_mutex mutex;
@@ -34,6 +47,7 @@ thread_local Handle current = nullptr;
 std::list<std::pair<Handle, Work>> queue;
 std::map<Address, std::size_t> allocations;
 std::map<const char*, std::size_t> pinned;
+Globals* running_globals = nullptr;
 
 Object& object(Handle handle) {
     return *static_cast<Object*>(handle);
@@ -108,14 +122,37 @@ Result copy_now(void* to, const void* from, std::size_t bytes) {
 }
 
 Work running(Handle function, void** parameters) {
-    const std::string& symbol = *static_cast<const std::string*>(function);
+    const auto& [symbol, globals] = *static_cast<const Function*>(function);
     std::vector<long long> values(state().parameter_counts[symbol]);
     for (std::size_t index = 0; index < values.size(); ++index)
         std::memcpy(&values[index], parameters[index], sizeof(long long));
-    return [symbol, values] {
+    return [symbol, globals, values] {
         state().launched.push_back(symbol);
-        state().kernels.at(symbol)(values);
+        running_globals = globals;
+        if (const auto body = state().kernels.find(symbol); body != state().kernels.end())
+            body->second(values);
     };
+}
+
+// Finds lines such as `.visible .entry add(` and `.const .align 4 .b8 table[8] = {1, 0, 0, 0, 2};`.
+Object read_module(const std::string& image) {
+    Object module;
+    std::istringstream lines(image);
+    for (std::string line; std::getline(lines, line);) {
+        if (const std::size_t at = line.find(".entry "); at != std::string::npos)
+            module.entries.insert(line.substr(at + 7, line.find('(', at) - at - 7));
+        const std::size_t at = line.find(".b8 ");
+        if (at == std::string::npos || !(line.starts_with(".const") || line.starts_with(".global")))
+            continue;
+        const std::size_t bracket = line.find('[');
+        std::vector<char>& bytes = module.globals[line.substr(at + 4, bracket - at - 4)];
+        std::istringstream values(line.substr(std::min(line.find('{'), line.size())));
+        char separator = 0;
+        for (int value = 0; values >> separator >> value;)
+            bytes.push_back(static_cast<char>(value));
+        bytes.resize(std::stoul(line.substr(bracket + 1)));
+    }
+    return module;
 }
 
 } // namespace
@@ -346,24 +383,36 @@ Result cuEventSynchronize(Handle event) {
 }
 
 Result cuModuleLoadDataEx(Handle* module, const void* image, unsigned /*count*/, int* /*options*/, void** /*values*/) {
-    state().loaded_image = static_cast<const char*>(image);
-    return create(module);
+    const std::string text = static_cast<const char*>(image);
+    if (state().on_load)
+        state().on_load(text);
+    return in_context([&] {
+        state().loaded_image = text;
+        state().loaded_bytes += text.size();
+        return create(module, read_module(text));
+    });
+}
+
+// For a benchmark in another language.
+std::size_t mock_loaded_bytes() {
+    return state().loaded_bytes;
 }
 
 Result cuModuleUnload(Handle module) {
     return destroy(module);
 }
 
-Result cuModuleGetFunction(Handle* function, Handle /*module*/, const char* symbol) {
-    const auto found = state().kernels.find(symbol);
-    if (found == state().kernels.end())
+Result cuModuleGetFunction(Handle* function, Handle module, const char* symbol) {
+    Object& loaded = object(module);
+    if (!(loaded.entries.empty() ? state().kernels.contains(symbol) : loaded.entries.contains(symbol)))
         return error_not_found;
-    return in_context([&] { *function = const_cast<std::string*>(&found->first); });
+    return in_context([&] { *function = &loaded.functions.emplace_back(Function{symbol, &loaded.globals}); });
 }
 
-Result cuModuleGetGlobal_v2(Address* address, std::size_t* size, Handle /*module*/, const char* symbol) {
-    const auto found = state().globals.find(symbol);
-    if (found == state().globals.end())
+Result cuModuleGetGlobal_v2(Address* address, std::size_t* size, Handle module, const char* symbol) {
+    Globals& globals = object(module).globals.contains(symbol) ? object(module).globals : state().globals;
+    const auto found = globals.find(symbol);
+    if (found == globals.end())
         return error_not_found;
     *address = std::bit_cast<Address>(found->second.data());
     *size = found->second.size();
@@ -371,7 +420,7 @@ Result cuModuleGetGlobal_v2(Address* address, std::size_t* size, Handle /*module
 }
 
 Result cuFuncGetAttribute(int* value, int attribute, Handle function) {
-    const auto limit = state().max_threads.find(*static_cast<const std::string*>(function));
+    const auto limit = state().max_threads.find(static_cast<const Function*>(function)->symbol);
     const int most_threads = limit == state().max_threads.end() ? 1024 : limit->second;
     *value = attribute == function_max_threads ? most_threads : attribute == function_shared_bytes ? 0 : 49152;
     return success;
@@ -381,9 +430,12 @@ Result cuFuncSetAttribute(Handle /*function*/, int /*attribute*/, int value) {
     return in_context([&] { state().dynamic_shared_limit = value; });
 }
 
-Result cuLaunchKernel(Handle function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+Result cuLaunchKernel(Handle function, unsigned grid_x, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                       Handle stream, void** parameters, void** /*extra*/) {
-    return in_context([&] { return enqueue(stream, running(function, parameters)); });
+    return in_context([&] {
+        state().last_grid_x = grid_x;
+        return enqueue(stream, running(function, parameters));
+    });
 }
 
 Result cuGraphCreate(Handle* graph, unsigned /*flags*/) {
@@ -438,3 +490,7 @@ Result cuGraphLaunch(Handle instance, Handle stream) {
 } // extern "C"
 
 } // namespace cudafy::cuda
+
+std::vector<char>& mock::own_global(const std::string& symbol) {
+    return cudafy::cuda::running_globals->at(symbol);
+}

@@ -11,16 +11,21 @@
 namespace mock {
 
 struct State {
-    // Kernels by symbol; each is given its launch's parameters, all 8 bytes wide.
+    // Kernels by symbol; each is given its launch's parameters, all 8 bytes wide. Other entries of PTX do nothing.
     std::map<std::string, std::function<void(const std::vector<long long>&)>> kernels;
     std::map<std::string, std::size_t> parameter_counts;
+    // A module of PTX has its own memory for each byte array that it declares, and these besides.
     std::map<std::string, std::vector<char>> globals;
     // Of each kernel's launch limit; 1024 for those not listed.
     std::map<std::string, int> max_threads;
+    // Stands for the driver's compiler, and runs beside other calls.
+    std::function<void(const std::string& image)> on_load;
 
     std::vector<std::string> launched;
+    unsigned last_grid_x = 0;
     int dynamic_shared_limit = 0;
     std::string loaded_image;
+    std::size_t loaded_bytes = 0;
     int graph_launches = 0;
     int waits = 0;
     int blocking_uploads = 0;
@@ -38,5 +43,8 @@ struct State {
 inline constexpr std::size_t memory_size = std::size_t{64} << 20;
 
 State& state();
+
+// For a running kernel: a variable of its own module.
+std::vector<char>& own_global(const std::string& symbol);
 
 } // namespace mock

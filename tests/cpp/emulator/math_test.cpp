@@ -9,8 +9,6 @@
 namespace cudafy::emulator {
 namespace {
 
-constexpr std::uint32_t sample_count = 1 << 16;
-
 struct Function {
     const char* call;
     long double (*exact)(long double x, long double y);
@@ -83,6 +81,7 @@ void check_functions(const char* type) {
                               &function - functions, type, function.call);
     Emulated scalar(source, "never");
     Emulated vector(source, "always");
+    const std::uint32_t sample_count = setting("CUDAFY_MATH_SAMPLES", "65536") / 64 * 64;
     const auto x = scalar.array<T>(sample_count);
     const auto y = scalar.array<T>(sample_count);
     const auto one_by_one = scalar.array<T>(sample_count);

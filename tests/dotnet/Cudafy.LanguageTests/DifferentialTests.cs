@@ -8,7 +8,7 @@ public interface IFixtureSet
 {
     static abstract string Assembly { get; }
 
-    static virtual int MaxInputs => 2048;
+    static virtual int MaxInputs => int.Parse(Environment.GetEnvironmentVariable("CUDAFY_FIXTURE_INPUTS") ?? "2048");
 
     static virtual int MaxFixtures => int.MaxValue;
 }

@@ -293,6 +293,15 @@ TEST_F(HeldCompile, SurvivesTheUnloadingOfItsModule) {
     EXPECT_TRUE(contains(release(), "The module was unloaded"));
 }
 
+TEST_F(HeldCompile, EndsBeforeItsDeviceCloses) {
+    hold();
+    const std::future<void> closing = std::async(std::launch::async, [&] { cudafy_device_close(device_); });
+    EXPECT_EQ(closing.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
+    EXPECT_EQ(release(), "(no error)");
+    closing.wait();
+    EXPECT_EQ(mock::state().live_objects, 0);
+}
+
 TEST_F(HeldCompile, SeesThatItsArrayWasFreedMeanwhile) {
     hold();
     ok(cudafy_array_free(device_, in_));

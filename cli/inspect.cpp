@@ -2,70 +2,19 @@
 #include "builder/loadable.h"
 #include "builder/verify.h"
 #include "commands.h"
+#include "descriptions.h"
 #include "json.h"
 #include "module/cdfy.h"
 #include "module/legacy.h"
 #include "module/names.h"
 #include "platform/files.h"
 #include "platform/paths.h"
-#include "progress.h"
 #include "toolchain/ptx.h"
 
 #include <algorithm>
-#include <map>
 
 namespace cudafy::cli {
 namespace {
-
-// What ptxas makes of the module's first PTX.
-struct Resources {
-    int architecture = 0;
-    std::map<std::string, KernelResources> by_symbol;
-    std::string unknown_because;
-
-    const KernelResources* of(const FunctionInfo& function) const {
-        const auto found = by_symbol.find(function.symbol);
-        return found == by_symbol.end() ? nullptr : &found->second;
-    }
-};
-
-Resources measure(const Module& module) {
-    const auto ptx = std::ranges::find(module.images, ImageKind::Ptx, &Image::kind);
-    if (ptx == module.images.end())
-        return {.unknown_because = "the module has no PTX"};
-    Resources resources{ptx->architecture};
-    try {
-        const Progress progress("Counting registers");
-        for (const KernelResources& kernel : kernel_resources(ptx->data, ptx->architecture))
-            resources.by_symbol.emplace(kernel.symbol, kernel);
-    } catch (const Error& error) {
-        resources.unknown_because = error.what();
-    }
-    return resources;
-}
-
-std::string short_name(std::string name) {
-    constexpr std::pair<std::string_view, std::string_view> keywords[] = {
-        {"System.Void", "void"},     {"System.Boolean", "bool"},  {"System.Char", "char"},
-        {"System.SByte", "sbyte"},   {"System.Byte", "byte"},     {"System.Int16", "short"},
-        {"System.UInt16", "ushort"}, {"System.Int32", "int"},     {"System.UInt32", "uint"},
-        {"System.Int64", "long"},    {"System.UInt64", "ulong"},  {"System.Single", "float"},
-        {"System.Double", "double"}, {"System.String", "string"}, {"Cudafy.GThread", "GThread"}};
-    const size_t end = std::min(name.find_first_of("[&*"), name.size());
-    for (const auto& [full, keyword] : keywords)
-        if (std::string_view(name).substr(0, end) == full)
-            return name.replace(0, end, keyword);
-    return name;
-}
-
-std::string signature(const FunctionInfo& function) {
-    std::string parameters;
-    for (const Parameter& parameter : function.parameters)
-        parameters +=
-            fmt::format("{}{} {}", parameters.empty() ? "" : ", ", short_name(parameter.declared_type), parameter.name);
-    return fmt::format("{} {}({})", function.return_type.empty() ? "void" : short_name(function.return_type),
-                       function.name, parameters);
-}
 
 std::string declaration(const VariableInfo& variable) {
     std::string lengths;
@@ -137,84 +86,6 @@ void print_summary(const Module& module) {
     });
 }
 
-Json function_json(const FunctionInfo& function, const Resources& resources) {
-    const KernelResources* used = resources.of(function);
-    const auto parameter_json = [](const Parameter& parameter) {
-        return Json::object({{"name", parameter.name}, {"type", parameter.declared_type}});
-    };
-    return Json::object({{"name", function.name},
-                         {"symbol", function.symbol},
-                         {"declaring_type", function.origin.type},
-                         {"signature", signature(function)},
-                         {"parameters", Json::array(function.parameters, parameter_json)},
-                         {"is_dummy", function.dummy != Dummy::No},
-                         {"registers", used != nullptr ? Json(used->registers) : Json()},
-                         {"shared_bytes", used != nullptr ? Json(used->shared_bytes) : Json()},
-                         {"local_bytes", used != nullptr ? Json(used->local_bytes) : Json()}});
-}
-
-Json image_json(const Image& image) {
-    return Json::object({{"kind", enum_name(image.kind)},
-                         {"architecture", architecture_name(image.architecture)},
-                         {"bytes", image.data.size()},
-                         {"compiler", image.compiler},
-                         {"ptx", image.kind == ImageKind::Ptx ? Json(image.data) : Json()}});
-}
-
-Json assembly_json(const SourceAssembly& assembly) {
-    return Json::object(
-        {{"name", assembly.name}, {"path", assembly.path}, {"mvid", assembly.mvid}, {"checksum", assembly.checksum}});
-}
-
-Json variable_json(const VariableInfo& variable) {
-    return Json::object(
-        {{"name", variable.name}, {"type", variable.type.name}, {"lengths", Json::array(variable.lengths)}});
-}
-
-Json type_json(const TypeLayout& layout) {
-    const auto field_json = [](const FieldLayout& field) {
-        return Json::object({{"name", field.name}, {"type", field.type.name}, {"offset", field.offset}});
-    };
-    return Json::object(
-        {{"name", layout.type.name}, {"size", layout.size}, {"fields", Json::array(layout.fields, field_json)}});
-}
-
-Json deferred_json(const DeferredKernel& kernel) {
-    return Json::object(
-        {{"name", kernel.source_name}, {"declaring_type", kernel.origin.type}, {"reason", kernel.reason}});
-}
-
-Json module_json(const Module& module) {
-    const Manifest& manifest = module.manifest;
-    const CodeOptions& options = module.options;
-    const Resources resources = measure(module);
-    const auto functions = [&](bool kernels) {
-        std::vector<Json> items;
-        for (const FunctionInfo& function : manifest.functions)
-            if (function.is_kernel == kernels)
-                items.push_back(function_json(function, resources));
-        return Json::array(items);
-    };
-    return Json::object(
-        {{"name", module.name},
-         {"kind", enum_name(module.kind)},
-         {"translator", module.translator},
-         {"options", Json::object({{"float", enum_name(options.float_mode)},
-                                   {"checks", options.checks},
-                                   {"debug", options.debug},
-                                   {"line_info", options.line_info},
-                                   {"arguments", Json::array(options.arguments)}})},
-         {"assemblies", Json::array(manifest.assemblies, assembly_json)},
-         {"included_files", Json::array(module.included_files, [](const auto& file) { return file.path; })},
-         {"kernels", functions(true)},
-         {"deferred_kernels", Json::array(manifest.deferred, deferred_json)},
-         {"device_functions", functions(false)},
-         {"constants", Json::array(manifest.variables, variable_json)},
-         {"types", Json::array(manifest.types, type_json)},
-         {"source", module.sources.empty() ? Json() : Json(module.sources.front().text)},
-         {"images", Json::array(module.images, image_json)}});
-}
-
 // The module that a path stands for: itself, or the one beside an assembly or program.
 std::string module_path(const std::string& path) {
     const std::string extension = platform::file_extension(path);
@@ -229,7 +100,7 @@ int inspect(const std::string& path, InspectView view) {
     const Module module = load_cdfy(module_path(path));
     switch (view) {
     case InspectView::Summary: print_summary(module); break;
-    case InspectView::Json: fmt::print("{}\n", module_json(module).text()); break;
+    case InspectView::Json: fmt::print("{}\n", module_json(module)); break;
     case InspectView::Source:
         if (module.sources.empty())
             fail(ErrorKind::Input, "{} holds no source.", path);

@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "cuda/cuda_device.h"
 #include "cudafy/device.h"
+#include "descriptions.h"
 #include "json.h"
 #include "module/cache.h"
 #include "module/names.h"
@@ -23,33 +24,12 @@ std::vector<DeviceProperties> devices_of(DeviceKind kind) {
     return found;
 }
 
-int architecture_of(const DeviceProperties& gpu) {
-    return gpu.capability_major * 10 + gpu.capability_minor;
-}
-
-const char* kind_name(const DeviceProperties& device) {
-    return device.kind == DeviceKind::Cuda ? "cuda" : "emulator";
-}
-
 std::string describe(const DeviceProperties& device) {
     const double gigabytes = static_cast<double>(device.total_memory) / (1024 * megabyte);
     if (device.kind == DeviceKind::Emulator)
         return fmt::format("{}, {} cores, {:.1f} GB", device.name, device.multiprocessors, gigabytes);
     return fmt::format("{}, {}, {} multiprocessors, {:.1f} GB", device.name, architecture_name(architecture_of(device)),
                        device.multiprocessors, gigabytes);
-}
-
-Json device_json(const DeviceProperties& device) {
-    const bool is_gpu = device.kind == DeviceKind::Cuda;
-    return Json::object({{"kind", kind_name(device)},
-                         {"id", device.id},
-                         {"name", device.name},
-                         {"architecture", is_gpu ? Json(architecture_name(architecture_of(device))) : Json()},
-                         {"driver", is_gpu ? Json(cuda_version_text(device.driver_version)) : Json()},
-                         {"memory_bytes", device.total_memory},
-                         {"multiprocessors", device.multiprocessors},
-                         {"max_threads_per_block", device.max_threads_per_block},
-                         {"shared_bytes_per_block", device.shared_memory_per_block}});
 }
 
 void report(std::string_view part, std::string_view finding, std::string_view remedy = {}) {
@@ -125,7 +105,7 @@ int devices(bool json) {
             for (DeviceProperties& device : devices_of(kind))
                 found.push_back(std::move(device));
     if (json) {
-        fmt::print("{}\n", Json::array(found, device_json).text());
+        fmt::print("{}\n", devices_json(found));
         return 0;
     }
     for (const DeviceProperties& device : found)

@@ -9,11 +9,14 @@ function(cudafy_static_dependency target header archive)
         INTERFACE_INCLUDE_DIRECTORIES ${CUDAFY_${target}_INCLUDE})
 endfunction()
 
+cudafy_static_dependency(boost_context boost/context/detail/fcontext.hpp libboost_context.a)
+cudafy_static_dependency(lz4 lz4.h liblz4.a)
 cudafy_static_dependency(pugixml pugixml.hpp libpugixml.a)
 cudafy_static_dependency(zstd zstd.h libzstd.a)
 find_package(ZLIB REQUIRED)
 
-# These two are used as headers.
+# These are used as headers.
+find_path(CUDAFY_BOOST_INCLUDE boost/nowide/utf/utf.hpp REQUIRED)
 find_path(CUDAFY_FMT_INCLUDE fmt/core.h REQUIRED)
 find_path(CUDAFY_XXHASH_INCLUDE xxhash.h REQUIRED)
 

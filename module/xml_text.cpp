@@ -1,5 +1,7 @@
 #include "module/xml_text.h"
 
+#include <boost/beast/core/detail/base64.hpp>
+#include <boost/nowide/utf/utf.hpp>
 #include <fmt/core.h>
 
 #include <array>
@@ -25,42 +27,24 @@ constexpr std::array<std::uint8_t, 256> digit_values = [] {
     return values;
 }();
 
-} // namespace
-
+// The length of the UTF-8 character that starts the text; 0 for a bad sequence or one that XML forbids.
 size_t character_length(std::string_view text) {
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (first < 0x80)
-        return first >= ' ' ? 1 : 0;
-    const size_t length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
-    if (first < 0xC2 || first > 0xF4 || text.size() < length)
-        return 0;
-    std::uint32_t code = first & (0x7FU >> length);
-    for (const char c : text.substr(1, length - 1)) {
-        if ((c & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (c & 0x3F);
-    }
-    const bool allowed = length == 4   ? code >= 0x10000 && code <= 0x10FFFF
-                         : length == 3 ? code >= 0x800 && code < 0xFFFE && (code < 0xD800 || code > 0xDFFF)
-                                       : true;
-    return allowed ? length : 0;
+    namespace utf = boost::nowide::utf;
+    auto next = text.begin();
+    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+    return utf::is_valid_codepoint(code) && code >= ' ' && code != 0xFFFE && code != 0xFFFF ? next - text.begin() : 0;
 }
 
+} // namespace
+
 std::string encode_base64(std::string_view bytes) {
-    std::string text((bytes.size() + 2) / 3 * 4, '=');
-    size_t length = 0;
-    std::uint32_t bits = 0;
-    int count = 0;
-    for (const char byte : bytes) {
-        bits = bits << 8 | static_cast<unsigned char>(byte);
-        for (count += 8; count >= 6; count -= 6)
-            text[length++] = alphabet[bits >> (count - 6) & 63];
-    }
-    if (count > 0)
-        text[length] = alphabet[bits << (6 - count) & 63];
+    namespace base64 = boost::beast::detail::base64;
+    std::string text(base64::encoded_size(bytes.size()), '\0');
+    base64::encode(text.data(), bytes.data(), bytes.size());
     return text;
 }
 
+// Every start of a program reads a module, and Boost's decoder takes twice as long.
 std::optional<std::string> decode_base64(std::string_view text) {
     std::string bytes(text.size() / 4 * 3 + 3, '\0');
     char* end = bytes.data();

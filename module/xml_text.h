@@ -13,9 +13,6 @@ std::string encode_base64(std::string_view bytes);
 // Skips white space. Nothing for any other character outside the alphabet, or for a cut text.
 std::optional<std::string> decode_base64(std::string_view text);
 
-// The length of the UTF-8 character that starts the text; 0 for a control character or a bad sequence.
-std::size_t character_length(std::string_view text);
-
 // Writes as %XX: the % sign, control characters, bytes that are not UTF-8, and a space at either end.
 std::string escape_text(std::string_view text);
 std::string unescape_text(std::string_view text);

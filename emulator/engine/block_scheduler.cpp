@@ -90,11 +90,11 @@ void BlockScheduler::switch_to(Thread* thread, Continuation* paused) {
         if (thread->continuation == nullptr) {
             thread->stack = free_stacks_.back();
             free_stacks_.pop_back();
-            thread->continuation = start_fiber(thread->stack + stack_bytes_, run_threads);
+            thread->continuation = start_fiber<run_threads>(thread->stack, stack_bytes_);
         }
         enter(*thread);
     }
-    cudafy_switch_fiber(paused, thread != nullptr ? thread->continuation : caller_);
+    switch_fiber(paused, thread != nullptr ? thread->continuation : caller_);
 }
 
 void BlockScheduler::pause_in(std::uint32_t Warp::* set) {

@@ -37,7 +37,7 @@ void Worker::run(Job& job, const std::function<void()>& between) noexcept {
         for (; range_.count != 0; range_ = job.claim()) {
             {
                 const TrapScope traps(on_trap);
-                cudafy_switch_fiber(&caller_, start_fiber(stacks_.data() + stack_bytes_, run_range));
+                switch_fiber(&caller_, start_fiber<run_range>(stacks_.data(), stack_bytes_));
             }
             if (between)
                 between();
@@ -79,7 +79,7 @@ void Worker::run_range() {
             block[axis] = 0;
     }
     Continuation unused = nullptr;
-    cudafy_switch_fiber(&unused, self.caller_);
+    switch_fiber(&unused, self.caller_);
 }
 
 void Worker::report(std::uint32_t thread, Fault fault) {
@@ -95,7 +95,7 @@ void Worker::report(std::uint32_t thread, Fault fault) {
 void Worker::abandon(std::exception_ptr error) {
     job_->cancel(std::exchange(error, nullptr));
     Continuation unused = nullptr;
-    cudafy_switch_fiber(&unused, caller_);
+    switch_fiber(&unused, caller_);
     __builtin_unreachable();
 }
 

@@ -3,6 +3,7 @@
 #include "handwritten/image.h"
 #include "support/error.h"
 
+#include <lz4.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -29,35 +30,6 @@ struct Entry {
     ByteView stored;
 };
 
-std::size_t read_lz4_length(ByteView& packed, unsigned nibble) {
-    std::size_t length = nibble;
-    for (bool more = nibble == 15; more;) {
-        const auto step = packed.read<std::uint8_t>();
-        length += step;
-        more = step == 255;
-    }
-    return length;
-}
-
-std::string unpack_lz4(ByteView packed, std::size_t size) {
-    std::string result;
-    while (true) {
-        const unsigned token = packed.read<std::uint8_t>();
-        result += packed.read_text(read_lz4_length(packed, token >> 4U));
-        if (packed.at_end()) {
-            return result;
-        }
-        const std::size_t distance = packed.read<std::uint16_t>();
-        const std::size_t length = read_lz4_length(packed, token & 15U) + 4;
-        if (distance == 0 || distance > result.size() || result.size() + length > size) {
-            packed.damaged("compressed code cannot be unpacked");
-        }
-        for (std::size_t i = 0; i < length; ++i) {
-            result.push_back(result[result.size() - distance]);
-        }
-    }
-}
-
 std::string unpack(Entry entry) {
     const EntryHeader& header = entry.header;
     if ((header.flags & (lz4_flag | zstd_flag)) == 0) {
@@ -67,11 +39,13 @@ std::string unpack(Entry entry) {
     if (header.unpacked_size > max_unpacked_size) {
         packed.damaged("compressed code claims to be over 1 GB");
     }
-    if ((header.flags & lz4_flag) != 0) {
-        return unpack_lz4(packed, header.unpacked_size);
-    }
     std::string result(header.unpacked_size, '\0');
-    if (ZSTD_decompress(result.data(), result.size(), packed.bytes().data(), packed.size()) != result.size()) {
+    const char* source = reinterpret_cast<const char*>(packed.bytes().data());
+    const std::size_t size = (header.flags & lz4_flag) != 0
+                                 ? LZ4_decompress_safe(source, result.data(), static_cast<int>(packed.size()),
+                                                       static_cast<int>(result.size()))
+                                 : ZSTD_decompress(result.data(), result.size(), source, packed.size());
+    if (size != result.size()) {
         packed.damaged("compressed code cannot be unpacked");
     }
     return result;

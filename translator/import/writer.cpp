@@ -57,25 +57,6 @@ const std::u16string* Value::literal() const {
     return is_literal ? expr->operands[0]->text : nullptr;
 }
 
-std::string to_utf8(std::u16string_view text) {
-    std::string bytes;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        std::uint32_t code = text[i];
-        if (code >> 10 == 0x36 && i + 1 < text.size() && text[i + 1] >> 10 == 0x37) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (text[++i] & 0x3FF));
-        } else if (code >> 11 == 0x1B) {
-            code = 0xFFFD;
-        }
-        const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-        constexpr std::uint32_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-        bytes += static_cast<char>(leads[trailing] | code >> 6 * trailing);
-        for (int rest = trailing; rest-- > 0;) {
-            bytes += static_cast<char>(0x80 | (code >> 6 * rest & 0x3F));
-        }
-    }
-    return bytes;
-}
-
 void refuse_use(const Value& value) {
     if (value.has_text() || value.kind == Value::Kind::Builder) {
         refuse(Problem::HeapObject, "A string that a kernel puts together can only be printed at once");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/context.h"
+#include "support/unicode.h"
 
 namespace cudafy::import {
 
@@ -52,8 +53,6 @@ struct Value {
 };
 
 using Values = std::vector<Value>;
-
-std::string to_utf8(std::u16string_view text);
 
 class Writer {
 public:

@@ -51,10 +51,6 @@ const Scalar& scalar_of(const ClrType& primitive) {
     refuse(Problem::UnsupportedType, "The type '{}' cannot be used on a device", display_name(type));
 }
 
-bool is_users_class(const ClrType& type) {
-    return type.category == Category::Class && type.primitive != ElementType::Object && !type.definition.is_standin();
-}
-
 // F#'s generated code passes these around.
 bool is_always_null(const ClrType& type) {
     return type.name == "Microsoft.FSharp.Core.Unit" || type.name == "System.Collections.IComparer" ||
@@ -162,7 +158,7 @@ const ir::Type* Layouts::lower_named(const ClrType* type, bool behind_pointer) {
         }
         return record.type;
     }
-    if (!is_users_class(*type) && !(is_closure(*type) && type->category == Category::Class)) {
+    if (!type->is_users_class() && !(is_closure(*type) && type->category == Category::Class)) {
         refuse_type(*type);
     }
     return program_.types.pointer_to(declare(type).type);
@@ -181,6 +177,7 @@ Layouts::Record& Layouts::declare(const ClrType* type) {
         record.type->qualified_name =
             (dot == std::string::npos ? "" : type->full_name.substr(0, dot + 1)) + record.type->name;
         incomplete_.push_back(type);
+        sources_[record.type] = type;
     }
     return record;
 }
@@ -251,7 +248,7 @@ void Layouts::lay_out(const ClrType* type, Record& record) {
     const TypeList ancestry = type->category == Category::Class ? types_.ancestry(type) : TypeList{type};
     for (auto holder = ancestry.rbegin(); holder != ancestry.rend(); ++holder) {
         // What a class inherits from the framework stays on the host.
-        if (*holder != type && !is_users_class(**holder)) {
+        if (*holder != type && !(*holder)->is_users_class()) {
             continue;
         }
         const Definition& definition = (*holder)->definition;
@@ -329,6 +326,39 @@ const PlacedField& Layouts::place_of(const FieldRef& field) {
         refuse(refusal.problem, "The field '{}' cannot go to a device. {}", name, refusal.message);
     }
     refuse(Problem::UnsupportedMember, "The field '{}' is not available on a device", display_name(field));
+}
+
+const ClrType* Layouts::class_of(const ir::Type* reference) const {
+    const auto known = reference->is_pointer() ? sources_.find(reference->element) : sources_.end();
+    return known != sources_.end() && known->second->is_users_class() ? known->second : nullptr;
+}
+
+TypeList Layouts::classes_in(TypeList types) {
+    TypeList classes;
+    std::set<const ClrType*> seen;
+    while (!types.empty()) {
+        const ClrType* type = types.back();
+        types.pop_back();
+        if (!seen.insert(type).second) {
+            continue;
+        }
+        if (type->element || (type->full_name == device_array_type_name && type->arguments.size() == 1)) {
+            types.push_back(type->element ? type->element : type->arguments[0]);
+        } else if (type->is_users_class() || type->category == Category::Struct) {
+            try {
+                for (const PlacedField& placed : fields_of(type)) {
+                    types.push_back(placed.source.type);
+                }
+            } catch (const Refusal&) {
+                // It cannot reach a device, and code that uses it is refused where it does so.
+                continue;
+            }
+            if (type->is_users_class()) {
+                classes.push_back(type);
+            }
+        }
+    }
+    return classes;
 }
 
 ValueType Layouts::describe(const ClrType* type) {

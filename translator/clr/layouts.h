@@ -30,6 +30,10 @@ public:
     // Of a struct or a class, with inherited fields.
     const std::vector<PlacedField>& fields_of(const ClrType* type);
     const PlacedField& place_of(const FieldRef& field);
+    // The user's class that lowers to this type, or null.
+    const ClrType* class_of(const ir::Type* reference) const;
+    // The user's classes among these types, their elements and their fields, at any depth.
+    TypeList classes_in(TypeList types);
 
     ValueType describe(const ClrType* type);
     // How a value of the type is passed; the name is left empty.
@@ -59,6 +63,7 @@ private:
     Members& members_;
     ir::Program& program_;
     std::map<const ClrType*, Record> records_;
+    std::map<const ir::Type*, const ClrType*> sources_;
     TypeList incomplete_;
     int depth_ = 0;
 };

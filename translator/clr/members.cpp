@@ -3,8 +3,36 @@
 #include "clr/refuse.h"
 
 namespace cudafy::clr {
+namespace {
 
 using metadata::Table;
+
+void list_modifiers(const metadata::Assembly& file, const metadata::TypeSig& type, std::string& place,
+                    std::string& list) {
+    for (const metadata::Modifier& modifier : type.modifiers) {
+        const metadata::QualifiedName name = file.type_name(modifier.type);
+        list += fmt::format("{}{}{}.{};", place, modifier.required ? '!' : '?', name.name_space, name.name);
+    }
+    if (type.kind == ElementType::FnPtr && type.number != 0) {
+        list += fmt::format("{}*{};", place, type.number);
+    }
+    const std::size_t length = place.size();
+    for (std::size_t i = 0; i < type.arguments.size(); ++i) {
+        list_modifiers(file, type.arguments[i], place.append("." + std::to_string(i)), list);
+        place.resize(length);
+    }
+}
+
+std::string modifiers_of(const metadata::Assembly& file, const metadata::MethodSig& method) {
+    std::string list;
+    for (std::size_t i = 0; i <= method.parameters.size(); ++i) {
+        std::string place = std::to_string(i);
+        list_modifiers(file, i == 0 ? method.result : method.parameters[i - 1], place, list);
+    }
+    return list;
+}
+
+} // namespace
 
 Signature Members::signature(LoadedAssembly& assembly, Token method, const Generics& generics) {
     const metadata::MethodSig raw = metadata::method_signature(*assembly.file, method);
@@ -12,7 +40,18 @@ Signature Members::signature(LoadedAssembly& assembly, Token method, const Gener
     for (const metadata::TypeSig& parameter : raw.parameters) {
         signature.parameters.push_back(types_.resolve(assembly, parameter, generics));
     }
+    if (!assembly.is_standins) {
+        signature.modifiers = modifiers_of(*assembly.file, raw);
+    }
     return signature;
+}
+
+Signature Members::substitute(Signature form, const TypeList& arguments) {
+    form.result = types_.substitute(form.result, arguments);
+    for (const ClrType*& parameter : form.parameters) {
+        parameter = types_.substitute(parameter, arguments);
+    }
+    return form;
 }
 
 const Method* Members::method(const ClrType* owner, Definition definition, const TypeList& type_arguments) {
@@ -20,10 +59,21 @@ const Method* Members::method(const ClrType* owner, Definition definition, const
     if (!known) {
         Method made{owner, definition.file().method_def(definition.token).name, definition, type_arguments};
         made.signature = signature(*definition.assembly, definition.token, made.generics());
-        made.pattern = type_arguments.empty()
-                           ? made.signature
-                           : signature(*definition.assembly, definition.token, {owner->arguments, {}});
+        made.form = type_arguments.empty() && owner->arguments.empty()
+                        ? made.signature
+                        : signature(*definition.assembly, definition.token, {});
         made.is_vararg = metadata::method_signature(definition.file(), definition.token).convention != 0;
+        known = &methods_.emplace_back(std::move(made));
+    }
+    return known;
+}
+
+const Method* Members::taking_box(const Method& method, const ClrType* boxed) {
+    const Method*& known = taking_box_[{&method, boxed}];
+    if (!known) {
+        Method made = method;
+        made.signature.parameters = {boxed};
+        made.takes_box = true;
         known = &methods_.emplace_back(std::move(made));
     }
     return known;
@@ -36,7 +86,7 @@ Definition Members::find_declared(const ClrType* type, std::string_view name, co
     }
     for (const Token member : owner.file().find_members(owner.token, name)) {
         if (member.table() == Table::MethodDef &&
-            signature(*owner.assembly, member, {open ? TypeList() : type->arguments, {}}) == wanted) {
+            signature(*owner.assembly, member, {open ? TypeList() : type->arguments, {}}).matches(wanted)) {
             return {owner.assembly, member};
         }
     }
@@ -87,12 +137,12 @@ const Method* Members::resolve_reference(LoadedAssembly& assembly, Token token, 
     }
     Method described{
         owner, is_definition ? file.method_def(token).name : file.member_ref(token).name, {}, type_arguments};
-    // M(T) and M(int) differ only while T is open.
-    if (const Definition found = find_declared(owner, described.name, signature(assembly, token, {}), true)) {
+    described.form = signature(assembly, token, {});
+    if (const Definition found = find_declared(owner, described.name, described.form, true)) {
         return known = method(owner, found, type_arguments);
     }
-    described.pattern = signature(assembly, token, {owner->arguments, {}});
-    if (const Method* found = find(owner, described.name, described.pattern, type_arguments)) {
+    if (const Method* found =
+            find(owner, described.name, substitute(described.form, owner->arguments), type_arguments)) {
         return known = found;
     }
     described.signature = signature(assembly, token, described.generics());
@@ -108,48 +158,6 @@ const Method* Members::resolve_method(LoadedAssembly& assembly, Token token, con
         token = assembly.file->method_spec(token).method;
     }
     return resolve_reference(assembly, token, generics, type_arguments);
-}
-
-const Method* Members::find_explicit(const ClrType* type, const Method& declared) {
-    const Definition& owner = type->definition;
-    if (!owner) {
-        return nullptr;
-    }
-    for (const metadata::MethodImpl& entry : owner.file().method_impls(owner.token)) {
-        const bool is_reference = entry.declaration.table() == Table::MemberRef;
-        const std::string_view name = is_reference ? owner.file().member_ref(entry.declaration).name
-                                                   : owner.file().method_def(entry.declaration).name;
-        if (name != declared.name || entry.body.table() != Table::MethodDef) {
-            continue;
-        }
-        const Method* candidate = resolve_reference(*owner.assembly, entry.declaration, {type->arguments, {}}, {});
-        if (candidate->owner == declared.owner && candidate->pattern == declared.pattern) {
-            return method(type, {owner.assembly, entry.body}, declared.type_arguments);
-        }
-    }
-    return nullptr;
-}
-
-const Method* Members::implementation(const ClrType* type, const Method& declared) {
-    if (const Method* found = find_explicit(type, declared)) {
-        return found;
-    }
-    const Method* named = find(type, declared.name, declared.pattern, declared.type_arguments);
-    if (named &&
-        (named->definition.is_standin() || named->definition.file().method_def(named->definition.token).is_public())) {
-        return named;
-    }
-    // An interface's default instance method would need the struct boxed.
-    if (declared.signature.has_this) {
-        return nullptr;
-    }
-    for (const ClrType* listed : types_.interfaces_of(type)) {
-        if (const Method* found = find_explicit(listed, declared)) {
-            return found;
-        }
-    }
-    const Definition& fallback = declared.definition;
-    return fallback && fallback.file().method_def(fallback.token).has_body() ? &declared : nullptr;
 }
 
 FieldRef Members::field(const ClrType* owner, Definition definition) {

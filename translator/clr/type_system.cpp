@@ -4,6 +4,7 @@
 #include "support/error.h"
 
 #include <algorithm>
+#include <set>
 
 namespace cudafy::clr {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 // Far above what people write, and soon reached by generics that expand without end.
 constexpr std::uint32_t max_type_weight = 128;
 constexpr std::size_t max_ancestors = 64;
+constexpr std::size_t max_interfaces = 4096;
+constexpr int max_variance_depth = 16;
 
 struct Builtin {
     ElementType element;
@@ -53,6 +56,11 @@ bool is_fsharp_function(const Definition& definition) {
     const Token base =
         definition && !definition.is_standin() ? definition.file().type_def(definition.token).extends : Token();
     return base && definition.file().type_name(base).name.starts_with("FSharpFunc`");
+}
+
+bool is_reference(const ClrType* type) {
+    return type->kind == ClrKind::Array || type->category == Category::Class || type->category == Category::Interface ||
+           type->category == Category::Delegate;
 }
 
 void check_weight(const ClrType& type) {
@@ -112,8 +120,10 @@ const ClrType* TypeSystem::primitive(ElementType element) {
 const ClrType* TypeSystem::parameter(bool of_method, std::uint32_t index) {
     const ClrType*& known = derived_[{ClrKind::Parameter, nullptr, 2 * index + (of_method ? 1 : 0)}];
     if (!known) {
-        known = &types_.emplace_back(ClrType{
-            .kind = ClrKind::Parameter, .name = fmt::format("{}{}", of_method ? "!!" : "!", index), .is_open = true});
+        known = &types_.emplace_back(ClrType{.kind = ClrKind::Parameter,
+                                             .name = fmt::format("{}{}", of_method ? "!!" : "!", index),
+                                             .position = of_method ? std::nullopt : std::optional(index),
+                                             .is_open = true});
     }
     return known;
 }
@@ -126,6 +136,7 @@ const ClrType* TypeSystem::instance(const ClrType* generic, const TypeList& argu
     if (!known) {
         ClrType type = *generic;
         type.arguments = arguments;
+        type.generic = generic;
         char separator = '[';
         for (const ClrType* argument : arguments) {
             type.name += std::exchange(separator, ',') + argument->name;
@@ -180,12 +191,15 @@ const ClrType* TypeSystem::resolve(LoadedAssembly& assembly, const metadata::Typ
     switch (signature.kind) {
     case ElementType::Class:
     case ElementType::ValueType: return resolve(assembly, signature.token, generics);
+    case ElementType::FnPtr:
     case ElementType::GenericInst: {
         TypeList arguments;
         for (const metadata::TypeSig& argument : signature.arguments) {
             arguments.push_back(resolve(assembly, argument, generics));
         }
-        return instance(resolve(assembly, signature.token, generics), arguments);
+        return instance(signature.kind == ElementType::FnPtr ? primitive(ElementType::FnPtr)
+                                                             : resolve(assembly, signature.token, generics),
+                        arguments);
     }
     case ElementType::Var:
     case ElementType::MVar: {
@@ -229,6 +243,23 @@ const ClrType* TypeSystem::resolve(LoadedAssembly& referrer, const metadata::Typ
     return type;
 }
 
+const ClrType* TypeSystem::substitute(const ClrType* type, const TypeList& arguments) {
+    if (!type->is_open) {
+        return type;
+    }
+    if (type->kind == ClrKind::Parameter) {
+        return type->position && *type->position < arguments.size() ? arguments[*type->position] : type;
+    }
+    if (type->element) {
+        return derived(type->kind, substitute(type->element, arguments), type->rank);
+    }
+    TypeList own = type->arguments;
+    for (const ClrType*& argument : own) {
+        argument = substitute(argument, arguments);
+    }
+    return instance(type->generic, own);
+}
+
 const ClrType* TypeSystem::base_of(const ClrType* type) {
     const Definition& definition = type->definition;
     const Token base = definition ? definition.file().type_def(definition.token).extends : Token();
@@ -254,6 +285,69 @@ TypeList TypeSystem::interfaces_of(const ClrType* type) {
         }
     }
     return interfaces;
+}
+
+const TypeList& TypeSystem::all_interfaces_of(const ClrType* type) {
+    if (const auto known = all_interfaces_.find(type); known != all_interfaces_.end()) {
+        return known->second;
+    }
+    TypeList all;
+    std::set<const ClrType*> seen;
+    // The next one is last.
+    TypeList work;
+    const auto add_those_of = [&](const ClrType* holder) {
+        const TypeList listed = interfaces_of(holder);
+        work.insert(work.end(), listed.rbegin(), listed.rend());
+    };
+    std::ranges::for_each(ancestry(type), add_those_of);
+    while (!work.empty()) {
+        const ClrType* next = work.back();
+        work.pop_back();
+        if (seen.insert(next).second) {
+            all.push_back(next);
+            add_those_of(next);
+        }
+        if (all.size() > max_interfaces) {
+            refuse(Problem::EndlessGenerics, "'{}' has over {} interfaces", type->full_name, max_interfaces);
+        }
+    }
+    return all_interfaces_[type] = std::move(all);
+}
+
+bool TypeSystem::is_assignable(const ClrType* from, const ClrType* to, int depth) {
+    if (from == to || to->primitive == ElementType::Object) {
+        return true;
+    }
+    if (from->kind == ClrKind::Array && to->kind == ClrKind::Array) {
+        return from->rank == to->rank && is_reference(from->element) &&
+               is_assignable(from->element, to->element, depth);
+    }
+    const auto fits = [&](const ClrType* seen_as) { return seen_as == to || is_variant_of(seen_as, to, depth); };
+    return std::ranges::any_of(ancestry(from), fits) || std::ranges::any_of(all_interfaces_of(from), fits);
+}
+
+bool TypeSystem::is_variant_of(const ClrType* from, const ClrType* to, int depth) {
+    if (!from->generic || from->generic != to->generic || !from->definition) {
+        return false;
+    }
+    if (depth == max_variance_depth) {
+        refuse(Problem::EndlessGenerics, "Whether one '{}' converts to another has no answer", from->full_name);
+    }
+    const metadata::Assembly& file = from->definition.file();
+    const std::vector<Token> parameters = file.generic_params(from->definition.token);
+    if (parameters.size() != from->arguments.size() || parameters.size() != to->arguments.size()) {
+        invalid_il("a generic type has the wrong number of arguments");
+    }
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+        const metadata::GenericParam row = file.generic_param(parameters[i]);
+        const ClrType* narrow = (row.is_contravariant() ? to : from)->arguments[i];
+        const ClrType* wide = (row.is_contravariant() ? from : to)->arguments[i];
+        if (narrow != wide && !((row.is_covariant() || row.is_contravariant()) && is_reference(narrow) &&
+                                is_assignable(narrow, wide, depth + 1))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 const ClrType* TypeSystem::underlying(const ClrType* type) {

@@ -31,7 +31,12 @@ struct ClrType {
     std::string name;
     // The file that would have defined it.
     std::string missing_assembly;
+    // A function pointer's are its result and its parameters.
     TypeList arguments;
+    // What `arguments` were given to.
+    const ClrType* generic = nullptr;
+    // Of a type's generic parameter, as opposed to a method's.
+    std::optional<std::uint32_t> position;
     const ClrType* element = nullptr;
     std::uint32_t rank = 0;
     // The number of types that it is made of.
@@ -43,6 +48,9 @@ struct ClrType {
 
     bool is_value_type() const {
         return category == Category::Primitive || category == Category::Struct || category == Category::Enum;
+    }
+    bool is_users_class() const {
+        return category == Category::Class && primitive != ElementType::Object && !definition.is_standin();
     }
 };
 
@@ -65,18 +73,29 @@ public:
     const ClrType* named(Definition definition);
     const ClrType* instance(const ClrType* generic, const TypeList& arguments);
     const ClrType* derived(ClrKind kind, const ClrType* element, std::uint32_t rank = 0);
+    // Puts the arguments in place of a type's generic parameters. A method's stay.
+    const ClrType* substitute(const ClrType* type, const TypeList& arguments);
 
     // Null for a type with none.
     const ClrType* base_of(const ClrType* type);
     // The type, then its base classes.
     TypeList ancestry(const ClrType* type);
+    // Those that it lists itself.
     TypeList interfaces_of(const ClrType* type);
+    // Those of its base classes first, each followed by those that it extends.
+    const TypeList& all_interfaces_of(const ClrType* type);
+    // Whether an object of the type can be cast to the other. A stand-in lists only some of its interfaces.
+    bool is_assignable(const ClrType* from, const ClrType* to) { return is_assignable(from, to, 0); }
+    // Whether they are one generic type, with arguments that differ only as its `in` and `out` allow.
+    bool is_variant_of(const ClrType* from, const ClrType* to) { return is_variant_of(from, to, 0); }
     // An enum's integer type; any other type itself.
     const ClrType* underlying(const ClrType* type);
 
 private:
     const ClrType* named(Definition definition, std::string full_name, std::string missing_assembly);
     const ClrType* parameter(bool of_method, std::uint32_t index);
+    bool is_assignable(const ClrType* from, const ClrType* to, int depth);
+    bool is_variant_of(const ClrType* from, const ClrType* to, int depth);
 
     AssemblySet& assemblies_;
     std::deque<ClrType> types_;
@@ -85,6 +104,7 @@ private:
     std::map<ElementType, const ClrType*> primitives_;
     std::map<std::pair<const ClrType*, TypeList>, const ClrType*> instances_;
     std::map<std::tuple<ClrKind, const ClrType*, std::uint32_t>, const ClrType*> derived_;
+    std::map<const ClrType*, TypeList> all_interfaces_;
 };
 
 // F#'s `a -> b`.

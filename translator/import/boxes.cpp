@@ -2,8 +2,6 @@
 
 #include "clr/source_names.h"
 
-#include <algorithm>
-
 namespace cudafy::import {
 
 Value box(Writer& writer, const ClrType* type, const Value& value) {
@@ -58,8 +56,7 @@ Value test_type(Writer& writer, const ClrType* type, const Value& value) {
         return writer.hold(writer.read_as(target, writer.lower(type)));
     }
     if (value.kind == Value::Kind::Boxed) {
-        const bool is_listed =
-            type == value.type || std::ranges::count(writer.context.types.interfaces_of(value.type), type) != 0;
+        const bool is_listed = writer.context.types.is_assignable(value.type, type);
         // A stand-in does not list every interface of the type that it stands for.
         if (is_listed || type->is_value_type() || type->primitive == ElementType::String ||
             (type->category == Category::Interface && !type->definition.is_standin())) {

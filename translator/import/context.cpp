@@ -170,6 +170,7 @@ ir::Function* Context::function_for(const Method& method) {
     ir::Function*& known = functions_[&method];
     if (!known) {
         known = declare(method);
+        declared_.push_back(&known);
     }
     return known;
 }
@@ -197,6 +198,7 @@ ir::Function* Context::thunk_for(const Method& method, LoadedAssembly& maker, ir
         arguments.push_back(add_parameter(thunk, layouts.lower(type), "argument"));
     }
     pending_.push_back({&method, &thunk, std::move(arguments), &maker, made_at});
+    declared_.push_back(&known);
     return known = &thunk;
 }
 
@@ -227,35 +229,15 @@ const Method& Context::fsharp_invoke(const ClrType* type) {
 }
 
 void Context::note_instance(const ClrType* type) {
-    if (std::ranges::count(instances_, type) == 0) {
-        instances_.push_back(type);
+    if (std::ranges::count(instances.classes, type) == 0) {
+        instances.classes.push_back(type);
     }
 }
 
-bool Context::may_be_overridden(const Method& method, LoadedAssembly& caller) {
-    const metadata::MethodDef row = method.definition.file().method_def(method.definition.token);
-    if (!row.is_virtual() || row.is_final() || method.owner->is_value_type()) {
-        return false;
+void Context::forget_functions(std::size_t count) {
+    for (; declared_.size() > count; declared_.pop_back()) {
+        *declared_.back() = nullptr;
     }
-    const auto overridden_in = [&](LoadedAssembly* assembly) {
-        const metadata::Assembly& file = *assembly->file;
-        for (const Token token : file.rows(metadata::Table::MethodDef)) {
-            const metadata::MethodDef other = file.method_def(token);
-            if (other.is_virtual() && !other.is_new_slot() && other.name == method.name &&
-                Definition{assembly, token} != method.definition &&
-                std::ranges::count(types.ancestry(types.named({assembly, file.owner(token)})), method.owner->definition,
-                                   &ClrType::definition) != 0) {
-                return true;
-            }
-        }
-        return false;
-    };
-    const auto [known, is_new] = overridden_.try_emplace(method.definition, row.is_abstract());
-    if (is_new) {
-        known->second = known->second || method.owner->category == Category::Interface ||
-                        overridden_in(method.definition.assembly) || overridden_in(&caller);
-    }
-    return known->second;
 }
 
 } // namespace cudafy::import

@@ -1,6 +1,7 @@
 // What the import of all of a request's methods shares.
 #pragma once
 
+#include "clr/overrides.h"
 #include "import/statics.h"
 
 namespace cudafy::import {
@@ -21,20 +22,31 @@ struct PendingBody {
     ir::Location thunk_made_at;
 };
 
+// The objects that the root being imported can meet. Device code creates none, so all come from the host.
+struct Instances {
+    TypeList classes;
+    // The host compares each object with its class here, and translates again if they differ.
+    bool are_assumed = false;
+    // Some call was bound by them.
+    bool were_used = false;
+};
+
 class Context {
 public:
     Context(const TranslationRequest& asked, ir::Program& output)
         : request(asked), program(output), assemblies(asked.references), types(assemblies), members(types),
-          layouts(types, members, output), statics(types, members, layouts, output, asked) {}
+          overrides(types, members), layouts(types, members, output), statics(types, members, layouts, output, asked) {}
 
     const TranslationRequest& request;
     ir::Program& program;
     AssemblySet assemblies;
     TypeSystem types;
     Members members;
+    Overrides overrides;
     Layouts layouts;
     Statics statics;
 
+    Instances instances;
     // Every method that was imported, in order.
     std::vector<const Method*> imported;
     // The fields of classes that each function stores to or lends as a ref.
@@ -55,9 +67,12 @@ public:
     // The method behind the class of an F# function value.
     const Method& fsharp_invoke(const ClrType* type);
 
-    // An object of exactly this class can reach device code, so virtual calls must allow for it. Say so before the code
-    // that uses it is imported: a call that was bound without it, and would go elsewhere for it, is refused.
+    // An object of exactly this class can reach the root that is being imported, so its virtual calls must allow for
+    // it.
     void note_instance(const ClrType* type);
+    // Later calls get new functions in place of all that were declared after the first `count`.
+    void forget_functions(std::size_t count);
+    std::size_t function_count() const { return declared_.size(); }
 
     // A function named after the method, with neither parameters nor a body.
     ir::Function* new_function(const Method& method);
@@ -67,16 +82,14 @@ public:
     TypeList parameter_types(const Method& method);
     const ir::Type* result_type(const Method& method);
 
-    bool may_be_overridden(const Method& method, LoadedAssembly& caller);
-
 private:
     ir::Function* declare(const Method& method);
 
     std::map<const Method*, ir::Function*> functions_;
     std::map<const Method*, ir::Function*> thunks_;
+    // The entries of those two, in the order in which they were filled.
+    std::vector<ir::Function**> declared_;
     std::vector<PendingBody> pending_;
-    std::map<Definition, bool> overridden_;
-    TypeList instances_;
     // For each generic method, its instances and the largest weight of their type arguments.
     std::map<Definition, std::set<std::uint32_t>> instance_weights_;
 };

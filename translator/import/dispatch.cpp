@@ -1,13 +1,13 @@
 #include "import/dispatch.h"
 
-#include "clr/source_names.h"
-#include "import/boxes.h"
 #include "import/calls.h"
+#include "import/comparers.h"
 #include "import/delegates.h"
 #include "import/fsharp.h"
 #include "import/intrinsics.h"
 #include "import/memory.h"
 #include "import/text.h"
+#include "import/virtual_calls.h"
 #include "import/visual_basic.h"
 
 namespace cudafy::import {
@@ -18,15 +18,10 @@ Value call_on_struct(Writer& writer, const ClrType* type, const Method& declared
     if (std::optional<Value> text = import_to_string(writer, type, declared, arguments)) {
         return *text;
     }
-    if (arguments.size() == 2 && arguments[1].kind == Value::Kind::Boxed && arguments[1].type == type &&
-        (declared.name == "Equals" || declared.name == "CompareTo")) {
-        // An enum has only the overloads that take an object. For any type, the two are meant to agree.
-        const ClrType* own = writer.context.types.underlying(type);
-        Method typed{.owner = own, .name = declared.name, .signature = {true, 0, declared.signature.result, {own}}};
-        typed.pattern = typed.signature;
-        return call_on_struct(writer, own, typed, {arguments[0], unbox(writer, type, arguments[1])});
+    if (std::optional<Value> result = compare_with_box(writer, type, declared, arguments)) {
+        return *result;
     }
-    const Method* method = writer.context.members.implementation(writer.context.types.underlying(type), declared);
+    const Method* method = writer.context.overrides.implementation(writer.context.types.underlying(type), declared);
     if (!method) {
         Method missing = declared;
         missing.owner = type;
@@ -64,18 +59,18 @@ Value import_virtual_call(Writer& writer, const Method& method, Values arguments
     if (arguments.empty() || arguments[0].kind == Value::Kind::Poison) {
         refuse_use(arguments.empty() ? Value{Value::Kind::Null} : arguments[0]);
     }
-    if (arguments[0].kind == Value::Kind::Boxed && method.name != "HasFlag") {
+    if (arguments[0].kind == Value::Kind::Boxed && method.name != "HasFlag" && method.name != "GetType") {
         const ClrType* type = arguments[0].type;
         ir::Variable* cell = arguments[0].cell;
         arguments[0] = writer.hold(cell ? writer.build.address_of(cell) : writer.copy_to_memory(arguments[0]));
         return call_on_struct(writer, type, method, std::move(arguments));
     }
-    if (method.definition && !method.definition.is_standin() && method.owner->category != Category::Delegate &&
-        writer.context.may_be_overridden(method, writer.assembly)) {
-        refuse(Problem::VirtualCall, "Which override of '{}' this calls is not known when translating",
-               display_name(method));
+    if (const Method* target = bind_virtual(writer, method, arguments[0])) {
+        return import_call(writer, *target, std::move(arguments));
     }
-    return import_call(writer, method, std::move(arguments));
+    writer.require(writer.build.boolean(false), writer.site("System.NullReferenceException"));
+    const ir::Type* result = writer.context.result_type(method);
+    return result->is_void() ? Value{Value::Kind::Erased} : writer.hold(writer.build.zero(result));
 }
 
 Value import_constrained_call(Writer& writer, const ClrType* type, const Method& method, Values arguments) {
@@ -83,8 +78,7 @@ Value import_constrained_call(Writer& writer, const ClrType* type, const Method&
         return call_on_struct(writer, type, method, std::move(arguments));
     }
     arguments[0] = load_from(writer, writer.read_pointer(arguments[0], writer.lower(type)));
-    const Method* own = writer.context.members.implementation(type, method);
-    return import_virtual_call(writer, own ? *own : method, std::move(arguments));
+    return import_virtual_call(writer, method, std::move(arguments));
 }
 
 } // namespace cudafy::import

@@ -56,11 +56,33 @@ public:
     }
 
 private:
+    // A root's virtual calls are bound for the classes that it can meet, so it shares no such code with another root.
+    // A lambda's captures show only once it is imported; if they bring new classes, it is imported again.
+    void add_root(const Method& method, bool has_lambdas, const std::function<void()>& add) {
+        Instances& instances = context_.instances;
+        instances = {context_.layouts.classes_in(method.signature.parameters), has_lambdas};
+        const std::size_t roots = context_.program.roots.size();
+        const std::size_t functions = context_.function_count();
+        while (true) {
+            const std::size_t classes = instances.classes.size();
+            add();
+            import_pending(context_);
+            if (!instances.were_used) {
+                return;
+            }
+            context_.forget_functions(functions);
+            if (instances.classes.size() == classes) {
+                return;
+            }
+            context_.program.roots.resize(roots);
+        }
+    }
+
     void add_kernel(const Method& kernel, const std::vector<const Method*>& lambdas) {
         if (!lambdas.empty()) {
-            add_lambda_kernel(context_, kernel, lambdas);
+            add_root(kernel, true, [&] { add_lambda_kernel(context_, kernel, lambdas); });
         } else if (added_.insert(&kernel).second) {
-            add_entry_point(context_, kernel, true);
+            add_root(kernel, false, [&] { add_entry_point(context_, kernel, true); });
         }
     }
 
@@ -140,7 +162,7 @@ private:
         const metadata::Assembly& file = definition.file();
         const auto add = [&](const Method* method) {
             if (added_.insert(method).second) {
-                add_entry_point(context_, *method, false);
+                add_root(*method, false, [&] { add_entry_point(context_, *method, false); });
             }
         };
         if (!is_generic) {
@@ -214,14 +236,14 @@ void import_program(const TranslationRequest& request, ir::Program& program, std
         for (const KernelRequest& kernel : request.kernels) {
             selector.select_kernel(kernel);
         }
-        import_pending(context);
     } catch (const Refusal& refusal) {
         // One that belongs to no method, and so to no line.
         fail(ErrorKind::Language, "{}", ir::format_refusal("cudafy", refusal, ""));
     }
     program.manifest.assemblies = context.assemblies.used();
+    std::set<const Method*> printed;
     for (const Method* method : il ? context.imported : std::vector<const Method*>()) {
-        if (!method->definition.is_standin()) {
+        if (!method->definition.is_standin() && printed.insert(method).second) {
             *il += metadata::print_il(method->definition.file(), method->definition.token) + "\n";
         }
     }

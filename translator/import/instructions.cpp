@@ -7,6 +7,7 @@
 #include "import/dispatch.h"
 #include "import/objects.h"
 #include "import/static_access.h"
+#include "import/virtual_calls.h"
 
 #include <algorithm>
 
@@ -140,6 +141,19 @@ Value InstructionImporter::call(const Instruction& instruction, Values operands,
                                                                                         std::move(operands));
 }
 
+Value InstructionImporter::method_handle(const Instruction& instruction, const Values& operands,
+                                         const ClrType* constrained) {
+    const Method& declared = method_of(instruction);
+    const Method* method = constrained ? writer_.context.overrides.implementation(constrained, declared)
+                           : instruction.opcode == Opcode::Ldvirtftn ? bind_virtual(writer_, declared, operands[0])
+                                                                     : &declared;
+    if (!method) {
+        refuse(Problem::VirtualCall, "Which override of '{}' this means is not known when translating",
+               display_name(declared));
+    }
+    return {.kind = Value::Kind::MethodHandle, .method = method};
+}
+
 Value InstructionImporter::store_element(const Values& operands, const ir::Type* named) {
     const bool is_listed = operands[0].items && operands[1].is_constant() &&
                            static_cast<std::uint64_t>(operands[1].expr->bits) < operands[0].items->size();
@@ -219,18 +233,7 @@ Value InstructionImporter::import(const Instruction& instruction, const Values& 
     }
     case Opcode::Newobj: return new_object(writer, method_of(instruction), operands);
     case Opcode::Ldvirtftn:
-    case Opcode::Ldftn: {
-        const Method* method = &method_of(instruction);
-        if (const Method* own = constrained ? writer.context.members.implementation(constrained, *method) : nullptr) {
-            method = own;
-        }
-        if (instruction.opcode == Opcode::Ldvirtftn && method->definition &&
-            writer.context.may_be_overridden(*method, writer.assembly)) {
-            refuse(Problem::VirtualCall, "Which override of '{}' this means is not known when translating",
-                   display_name(*method));
-        }
-        return {.kind = Value::Kind::MethodHandle, .method = method};
-    }
+    case Opcode::Ldftn: return method_handle(instruction, operands, constrained);
     case Opcode::Box: return box(writer, type_of(instruction), operands[0]);
     case Opcode::Castclass:
     case Opcode::UnboxAny: return unbox(writer, type_of(instruction), operands[0]);

@@ -20,6 +20,7 @@ private:
     FieldRef field_of(const metadata::Instruction& instruction);
     Value token_of(const metadata::Instruction& instruction);
     Value call(const metadata::Instruction& instruction, Values operands, const ClrType* constrained);
+    Value method_handle(const metadata::Instruction& instruction, const Values& operands, const ClrType* constrained);
     Value store_element(const Values& operands, const ir::Type* named);
     Value block_operation(ir::Intrinsic operation, const Values& operands, ir::Expr* source);
 

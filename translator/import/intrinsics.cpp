@@ -141,6 +141,13 @@ Value compare_types(Writer& writer, const Method& method, const Values& argument
                                          Sign::Either, arguments[0], arguments[1]));
 }
 
+Value type_of_box(Writer& writer, const Method& method, const Values& arguments) {
+    if (arguments[0].kind != Value::Kind::Boxed || arguments[0].is_boxed_nullable()) {
+        refuse_missing(writer, method);
+    }
+    return {.kind = Value::Kind::TypeHandle, .type = arguments[0].type};
+}
+
 Value type_property(Writer& writer, const Method& method, const Values& arguments) {
     if (arguments[0].kind != Value::Kind::TypeHandle) {
         refuse_use(arguments[0]);
@@ -299,6 +306,7 @@ constexpr Intrinsic intrinsics[] = {
     {device_array_type_name, "op_Explicit", 1, first_argument},
     {"Cudafy.Loops.Wide", "Pays", 0, wide_pays},
     {"System.Object", ".ctor", 1, nothing},
+    {"System.Object", "GetType", 1, type_of_box},
     {"System.Enum", "HasFlag", 2, has_flag},
     {"System.Activator", "CreateInstance", 0, create_instance},
     {"System.ArgumentNullException", "ThrowIfNull", 1, throw_if_null},

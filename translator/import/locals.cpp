@@ -1,6 +1,7 @@
 #include "import/locals.h"
 
 #include "clr/source_names.h"
+#include "import/boxes.h"
 #include "import/text.h"
 
 namespace cudafy::import {
@@ -24,6 +25,15 @@ Locals::Locals(Writer& writer, const Method& method, const metadata::MethodBody&
     }
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         declare_argument(arguments_[first + i], arguments[i]);
+    }
+    if (method.takes_box) {
+        Slot& boxed = arguments_.back();
+        boxed.fixed =
+            box(writer, method.signature.parameters.back(), writer.hold(writer.build.clone(arguments.back())));
+        if (boxed.stores != 0 || boxed.has_address) {
+            refuse_use(*boxed.fixed);
+        }
+        boxed.variable = nullptr;
     }
     std::vector<std::string_view> names(types.size());
     if (const metadata::Pdb* pdb = definition.assembly->pdb()) {

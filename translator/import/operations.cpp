@@ -1,7 +1,7 @@
 // The members of standins/Op.cs. Only our own stand-ins call them, so their signatures can be trusted.
 #include "clr/source_names.h"
 #include "import/arithmetic.h"
-#include "import/dispatch.h"
+#include "import/comparers.h"
 #include "import/intrinsics.h"
 #include "import/memory.h"
 
@@ -65,47 +65,6 @@ Value import_operator(Writer& writer, const Operator& known, const Method& metho
     return import_conversion(writer, result, sign, value);
 }
 
-bool has_no_equality(Writer& writer, const ClrType* type) {
-    const Definition& definition = type->definition;
-    return type->category == Category::Struct && !definition.is_standin() &&
-           definition.file().find_members(definition.token, "Equals").empty() &&
-           std::ranges::count(writer.context.types.interfaces_of(type), "System.IEquatable`1", &ClrType::full_name) ==
-               0;
-}
-
-Value compare_by_default(Writer& writer, const Method& method, const ClrType* type, const Values& arguments);
-
-// What ValueType.Equals does for a struct with no Equals of its own.
-Value compare_fields(Writer& writer, const Method& method, const ClrType* type, const Values& arguments) {
-    Expr* all = writer.build.boolean(true);
-    for (const PlacedField& placed : writer.context.layouts.fields_of(type)) {
-        if (!placed.field || placed.field->count != 0 || !placed.source.type->is_value_type()) {
-            refuse(Problem::UnsupportedMember, "'{}' needs an Equals method of its own on a device, for its field '{}'",
-                   display_name(*type), member_source_name(placed.source.name));
-        }
-        const auto part = [&](const Value& whole) {
-            return writer.hold(writer.build.member(writer.read_as(whole, writer.lower(type)), *placed.field));
-        };
-        const Value same =
-            compare_by_default(writer, method, placed.source.type, {part(arguments[0]), part(arguments[1])});
-        all = writer.build.binary(Op::AndAlso, all, writer.read_as(same, ir::bool_type()));
-    }
-    return writer.hold(all);
-}
-
-// The type's own Equals(T) or CompareTo(T).
-Value compare_by_default(Writer& writer, const Method& method, const ClrType* type, const Values& arguments) {
-    const std::string_view name = method.name == "DefaultEquals" ? "Equals" : "CompareTo";
-    type = writer.context.types.underlying(type);
-    if (name == "Equals" && has_no_equality(writer, type)) {
-        return compare_fields(writer, method, type, arguments);
-    }
-    Method declared{.owner = type, .name = name, .signature = {true, 0, method.signature.result, {type}}};
-    declared.pattern = declared.signature;
-    const Value first = writer.hold(writer.read_as(arguments[0], writer.lower(type)));
-    return import_constrained_call(writer, type, declared, {writer.hold(writer.copy_to_memory(first)), arguments[1]});
-}
-
 Value bit_cast(Writer& writer, const Method& method, const Value& value) {
     const ir::Type* from = writer.lower(method.type_arguments[0]);
     const ir::Type* to = writer.lower(method.type_arguments[1]);
@@ -125,7 +84,8 @@ Value import_operation(Writer& writer, const Method& method, const Values& argum
         return import_operator(writer, *known, method, arguments);
     }
     if (name == "DefaultEquals" || name == "DefaultCompare") {
-        return compare_by_default(writer, method, method.type_arguments[0], arguments);
+        return (name == "DefaultEquals" ? default_equals : default_compare)(writer, method.type_arguments[0],
+                                                                            arguments[0], arguments[1]);
     }
     if (name == "BitCast") {
         return bit_cast(writer, method, arguments[0]);

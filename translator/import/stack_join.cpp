@@ -1,5 +1,7 @@
 #include "import/stack_join.h"
 
+#include "clr/source_names.h"
+
 #include <algorithm>
 
 namespace cudafy::import {
@@ -16,8 +18,25 @@ const ir::Type* widened(const ir::Type* type) {
     return type->is_integral() ? ir::integer_type(std::max(type->size, 4U), true) : type;
 }
 
+// Virtual calls and type tests trust the class of a reference. Any other type is left as it is.
+const ir::Type* common_class(Writer& writer, const ir::Type* type, const ir::Type* other, bool more_may_come) {
+    Context& context = writer.context;
+    const ClrType* first = context.layouts.class_of(type);
+    const ClrType* second = context.layouts.class_of(other);
+    if (!first || !second || is_closure(*first)) {
+        return type;
+    }
+    for (const ClrType* base : more_may_come ? TypeList() : context.types.ancestry(first)) {
+        if (base->is_users_class() && context.types.is_assignable(second, base)) {
+            return writer.lower(base);
+        }
+    }
+    return context.program.types.pointer_to(ir::void_type());
+}
+
 // The most exact type that holds all the values; null if one exists only while translating.
-const ir::Type* joined_type(ir::Builder& build, const Values& values, bool more_may_come) {
+const ir::Type* joined_type(Writer& writer, const Values& values, bool more_may_come) {
+    ir::Builder& build = writer.build;
     const ir::Type* exact = nullptr;
     const ir::Type* wide = nullptr;
     bool differ = more_may_come;
@@ -32,6 +51,7 @@ const ir::Type* joined_type(ir::Builder& build, const Values& values, bool more_
         if (!wide || (!wide->is_pointer() && (type->is_pointer() || type->size > wide->size))) {
             wide = widened(type);
         }
+        wide = common_class(writer, wide, type, more_may_come);
         if (!value.is_constant()) {
             differ |= exact && exact != type;
             exact = type;
@@ -67,7 +87,7 @@ Values StackJoin::close(Writer& writer, bool more_may_come) {
             values.push_back(arrival.stack[i]);
         }
         const bool all_same = std::ranges::all_of(values, [&](const Value& value) { return same(value, values[0]); });
-        const ir::Type* type = all_same && !more_may_come ? nullptr : joined_type(writer.build, values, more_may_come);
+        const ir::Type* type = all_same && !more_may_come ? nullptr : joined_type(writer, values, more_may_come);
         if (type) {
             variables_[i] = writer.new_variable(type);
             joined_[i] = writer.hold(writer.build.get(variables_[i]));

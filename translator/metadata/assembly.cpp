@@ -16,7 +16,6 @@ namespace {
 
 constexpr Token assembly_row(Table::Assembly, 1);
 constexpr Token module_row(Table::Module, 1);
-constexpr std::uint8_t no_native_type = 0x50;
 
 std::optional<Row> find_row(const Tables& tables, const RowIndex& index, Token key) {
     const Token token = index.find(key);
@@ -161,11 +160,6 @@ std::vector<MethodImpl> Assembly::method_impls(Token type) const {
     return overrides;
 }
 
-Token Assembly::property_of(Token method) const {
-    const auto semantics = find_row(*tables_, index_->semantics, method);
-    return semantics && semantics->token(2).table() == Table::Property ? semantics->token(2) : Token();
-}
-
 std::vector<std::string_view> Assembly::parameter_names(Token method, std::size_t count) const {
     std::vector<std::string_view> names(count);
     for (const Token token : method_def(method).params) {
@@ -207,9 +201,6 @@ std::optional<FieldMarshal> Assembly::field_marshal(Token field) const {
     FieldMarshal marshal{.native_type = blob.read<std::uint8_t>()};
     if ((marshal.is_by_value_array() || marshal.is_by_value_string()) && !blob.at_end()) {
         marshal.size = blob.read_compressed();
-    }
-    if (marshal.is_by_value_array() && !blob.at_end() && blob.peek() != no_native_type) {
-        marshal.subtype = blob.peek();
     }
     return marshal;
 }

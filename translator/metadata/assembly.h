@@ -4,6 +4,7 @@
 #include "metadata/rows.h"
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace cudafy::metadata {
@@ -44,7 +45,6 @@ public:
     MemberRef member_ref(Token token) const;
     MethodSpec method_spec(Token token) const;
     GenericParam generic_param(Token token) const;
-    Property property(Token token) const;
     AssemblyRef assembly_ref(Token token) const;
     ExportedType exported_type(Token token) const;
     CustomAttribute custom_attribute(Token token) const;
@@ -75,8 +75,6 @@ public:
     // The TypeDefs, TypeRefs and TypeSpecs that a TypeDef lists.
     std::vector<Token> interfaces(Token type) const;
     std::vector<MethodImpl> method_impls(Token type) const;
-    // The Property of which a MethodDef is an accessor, if any.
-    Token property_of(Token method) const;
     // `count` names, without `this`; empty where the file has none.
     std::vector<std::string_view> parameter_names(Token method, std::size_t count) const;
     std::vector<Token> custom_attributes(Token parent) const;

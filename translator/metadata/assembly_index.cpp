@@ -42,11 +42,11 @@ Token NameIndex::find(const Key& key) const {
 AssemblyIndex::AssemblyIndex(const Tables& tables)
     : nesting_by_inner(tables, Table::NestedClass, 0), nesting_by_outer(tables, Table::NestedClass, 1),
       generic_params(tables, Table::GenericParam, 2), interfaces(tables, Table::InterfaceImpl, 0),
-      method_impls(tables, Table::MethodImpl, 0), semantics(tables, Table::MethodSemantics, 1),
-      attributes(tables, Table::CustomAttribute, 0), class_layouts(tables, Table::ClassLayout, 2),
-      field_layouts(tables, Table::FieldLayout, 1), field_marshals(tables, Table::FieldMarshal, 0),
-      field_rvas(tables, Table::FieldRva, 1), constants(tables, Table::Constant, 1),
-      field_owners(tables.rows(Table::Field).size() + 1), method_owners(tables.rows(Table::MethodDef).size() + 1) {
+      method_impls(tables, Table::MethodImpl, 0), attributes(tables, Table::CustomAttribute, 0),
+      class_layouts(tables, Table::ClassLayout, 2), field_layouts(tables, Table::FieldLayout, 1),
+      field_marshals(tables, Table::FieldMarshal, 0), field_rvas(tables, Table::FieldRva, 1),
+      constants(tables, Table::Constant, 1), field_owners(tables.rows(Table::Field).size() + 1),
+      method_owners(tables.rows(Table::MethodDef).size() + 1) {
     const auto enclosing = [&](Token type) {
         const Token nesting = nesting_by_inner.find(type);
         return nesting ? tables.row(Table::NestedClass, nesting).token(1) : Token();

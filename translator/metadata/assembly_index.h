@@ -34,7 +34,6 @@ struct AssemblyIndex {
     RowIndex generic_params;
     RowIndex interfaces;
     RowIndex method_impls;
-    RowIndex semantics;
     RowIndex attributes;
     RowIndex class_layouts;
     RowIndex field_layouts;

@@ -48,11 +48,6 @@ GenericParam Assembly::generic_param(Token token) const {
     return {row.number16(0), row.number16(1), row.token(2), row.string(3)};
 }
 
-Property Assembly::property(Token token) const {
-    const Row row = tables_->row(Table::Property, token);
-    return {row.string(1), row.blob(2)};
-}
-
 AssemblyRef Assembly::assembly_ref(Token token) const {
     const Row row = tables_->row(Table::AssemblyRef, token);
     return {row.string(6), row.string(7), {row.number16(0), row.number16(1), row.number16(2), row.number16(3)}};

@@ -4,8 +4,6 @@
 #include "metadata/token.h"
 #include "support/byte_view.h"
 
-#include <optional>
-
 namespace cudafy::metadata {
 
 enum class ElementType : std::uint8_t {
@@ -68,8 +66,6 @@ struct TypeDef {
     bool is_interface() const { return (flags & 0x20) != 0; }
     bool is_abstract() const { return (flags & 0x80) != 0; }
     bool is_sealed() const { return (flags & 0x100) != 0; }
-    bool is_unicode() const { return (flags & 0x30000) == 0x10000; }
-    bool is_before_field_init() const { return (flags & 0x100000) != 0; }
 };
 
 struct TypeRef {
@@ -83,10 +79,8 @@ struct Field {
     std::string_view name;
     ByteView signature;
 
-    bool is_public() const { return (flags & 7) == 6; }
     bool is_static() const { return (flags & 0x10) != 0; }
     bool is_init_only() const { return (flags & 0x20) != 0; }
-    bool is_literal() const { return (flags & 0x40) != 0; }
     bool has_rva() const { return (flags & 0x100) != 0; }
 };
 
@@ -105,9 +99,6 @@ struct MethodDef {
     bool is_virtual() const { return (flags & 0x40) != 0; }
     bool is_new_slot() const { return (flags & 0x100) != 0; }
     bool is_abstract() const { return (flags & 0x400) != 0; }
-    bool is_pinvoke() const { return (flags & 0x2000) != 0; }
-    bool is_no_inlining() const { return (impl_flags & 0x8) != 0; }
-    bool is_synchronized() const { return (impl_flags & 0x20) != 0; }
     bool is_aggressive_inlining() const { return (impl_flags & 0x100) != 0; }
 };
 
@@ -117,7 +108,6 @@ struct Param {
     std::string_view name;
 
     bool is_in() const { return (flags & 1) != 0; }
-    bool is_out() const { return (flags & 2) != 0; }
 };
 
 struct MemberRef {
@@ -143,11 +133,9 @@ struct GenericParam {
     std::uint16_t flags = 0;
     Token owner;
     std::string_view name;
-};
 
-struct Property {
-    std::string_view name;
-    ByteView signature;
+    bool is_covariant() const { return (flags & 3) == 1; }
+    bool is_contravariant() const { return (flags & 3) == 2; }
 };
 
 struct AssemblyRef {
@@ -181,8 +169,7 @@ struct Constant {
 // A [MarshalAs] attribute. The types are values of System.Runtime.InteropServices.UnmanagedType.
 struct FieldMarshal {
     std::uint8_t native_type = 0;
-    std::uint32_t size = 0;              // SizeConst of ByValArray and ByValTStr.
-    std::optional<std::uint8_t> subtype; // ArraySubType of ByValArray.
+    std::uint32_t size = 0; // SizeConst of ByValArray and ByValTStr.
 
     bool is_by_value_array() const { return native_type == 0x1E; }
     bool is_by_value_string() const { return native_type == 0x17; }

@@ -3,8 +3,6 @@
 #include "metadata/limits.h"
 #include "support/error.h"
 
-#include <algorithm>
-
 namespace cudafy::metadata {
 namespace {
 
@@ -16,7 +14,6 @@ constexpr std::uint8_t last_native_convention = 0x05;
 constexpr std::uint8_t unmanaged_convention = 0x09;
 constexpr std::uint8_t generic_flag = 0x10;
 constexpr std::uint8_t has_this_flag = 0x20;
-constexpr std::uint8_t explicit_this_flag = 0x40;
 
 class SignatureReader {
 public:
@@ -31,7 +28,6 @@ public:
     MethodSig read_method() {
         const auto header = blob_.read<std::uint8_t>();
         MethodSig method{.has_this = (header & has_this_flag) != 0,
-                         .explicit_this = (header & explicit_this_flag) != 0,
                          .convention = static_cast<std::uint8_t>(header & convention_mask)};
         if (method.convention > last_native_convention && method.convention != unmanaged_convention) {
             blob_.damaged("a signature is not that of a method");
@@ -114,6 +110,7 @@ private:
         case ElementType::MVar: type.number = blob_.read_compressed(); return;
         case ElementType::FnPtr: {
             MethodSig method = read_method();
+            type.number = method.convention;
             type.arguments = std::move(method.parameters);
             type.arguments.insert(type.arguments.begin(), std::move(method.result));
             return;
@@ -207,11 +204,6 @@ TypeSig type_signature(const Assembly& assembly, Token type) {
 
 std::vector<TypeSig> method_spec_arguments(const Assembly& assembly, Token method_spec) {
     return read_type_list(assembly, assembly.method_spec(method_spec).instantiation, instantiation_header);
-}
-
-bool has_modifier(const Assembly& assembly, const TypeSig& type, std::string_view name) {
-    return std::ranges::any_of(
-        type.modifiers, [&](const Modifier& modifier) { return assembly.type_name(modifier.type).name == name; });
 }
 
 } // namespace cudafy::metadata

@@ -19,7 +19,7 @@ struct TypeSig {
     bool is_value_type = false;
     // Only on a local.
     bool pinned = false;
-    // Var, MVar: the parameter's index. Array: the rank.
+    // Var, MVar: the parameter's index. Array: the rank. FnPtr: the calling convention.
     std::uint32_t number = 0;
     // Ptr, ByRef, SzArray, Array: the element. GenericInst: the type arguments. FnPtr: the result, then the parameters.
     std::vector<TypeSig> arguments;
@@ -30,7 +30,6 @@ struct TypeSig {
 
 struct MethodSig {
     bool has_this = false;
-    bool explicit_this = false;
     // 0 is the managed convention, 5 is vararg, and the others are unmanaged.
     std::uint8_t convention = 0;
     std::uint32_t generic_count = 0;
@@ -48,8 +47,5 @@ std::vector<TypeSig> locals_signature(const Assembly& assembly, Token signature)
 TypeSig type_signature(const Assembly& assembly, Token type);
 // The type arguments of a MethodSpec.
 std::vector<TypeSig> method_spec_arguments(const Assembly& assembly, Token method_spec);
-
-// `name` is without its namespace: "IsVolatile", "InAttribute".
-bool has_modifier(const Assembly& assembly, const TypeSig& type, std::string_view name);
 
 } // namespace cudafy::metadata

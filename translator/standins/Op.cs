@@ -27,7 +27,7 @@ internal static class Op
     public static extern TTo Convert<TFrom, TTo>(TFrom x);
     public static extern TTo ConvertChecked<TFrom, TTo>(TFrom x);
 
-    /// <summary>T's own <c>Equals(T)</c> or <c>CompareTo(T)</c>; for an enum, that of its underlying type.</summary>
+    /// <summary>What <c>EqualityComparer&lt;T&gt;.Default</c> and <c>Comparer&lt;T&gt;.Default</c> give.</summary>
     public static extern bool DefaultEquals<T>(T x, T y);
     public static extern int DefaultCompare<T>(T x, T y);
 

@@ -33,8 +33,6 @@ TEST(Assembly, FindsTypesAndMembers) {
     EXPECT_EQ(assembly.owner(mix), outer);
     EXPECT_EQ(assembly.owner(member_named("Outer`1", "Flag")), outer);
     EXPECT_EQ(assembly.parameter_names(mix, 2), (std::vector<std::string_view>{"first", "second"}));
-    EXPECT_EQ(assembly.property(assembly.property_of(member_named("Code", "get_Data"))).name, "Data");
-    EXPECT_FALSE(assembly.property_of(mix));
 }
 
 TEST(Assembly, ReadsLayoutsAndConstants) {
@@ -48,8 +46,6 @@ TEST(Assembly, ReadsLayoutsAndConstants) {
     const FieldMarshal flags = assembly.field_marshal(member_named("Marshalled", "Flags")).value_or(FieldMarshal{});
     EXPECT_TRUE(flags.is_by_value_array());
     EXPECT_EQ(flags.size, 300U);
-    EXPECT_EQ(flags.subtype, 4);
-    EXPECT_FALSE(assembly.field_marshal(member_named("Marshalled", "Numbers")).value_or(flags).subtype);
 
     const Constant limit = assembly.constant(member_named("Outer`1", "Limit")).value_or(Constant{});
     EXPECT_EQ(limit.type, ElementType::I2);
@@ -71,7 +67,8 @@ TEST(Signature, ShowsGenericsArraysAndModifiers) {
         print_token(assembly, member_named("Outer`1", "Mix")),
         "instance System.Collections.Generic.Dictionary`2<!0[], !!0[,]> Samples.Reader.Outer`1::Mix(!0&, !!0[]&)");
     EXPECT_EQ(method_signature(assembly, member_named("Outer`1", "Mix")).generic_count, 1U);
-    EXPECT_TRUE(has_modifier(assembly, field_signature(assembly, member_named("Outer`1", "Flag")), "IsVolatile"));
+    const Modifier modifier = field_signature(assembly, member_named("Outer`1", "Flag")).modifiers.at(0);
+    EXPECT_EQ(assembly.type_name(modifier.type).name, "IsVolatile");
 }
 
 TEST(Attributes, DecodeEveryKindOfArgument) {

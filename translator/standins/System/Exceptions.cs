@@ -1,5 +1,6 @@
 // Only the name of a thrown exception reaches the host, so these hold nothing.
 
+using System.Numerics;
 using Cudafy.StandIns;
 
 namespace System;
@@ -17,12 +18,12 @@ public class NullReferenceException : Exception;
 
 public class ArgumentOutOfRangeException : ArgumentException
 {
-    public static void ThrowIfZero<T>(T value, string? name) where T : INumberTests<T> => ThrowIf(T.IsZero(value));
+    public static void ThrowIfZero<T>(T value, string? name) where T : INumberBase<T> => ThrowIf(T.IsZero(value));
 
-    public static void ThrowIfNegative<T>(T value, string? name) where T : INumberTests<T> =>
+    public static void ThrowIfNegative<T>(T value, string? name) where T : INumberBase<T> =>
         ThrowIf(T.IsNegative(value));
 
-    public static void ThrowIfNegativeOrZero<T>(T value, string? name) where T : INumberTests<T> =>
+    public static void ThrowIfNegativeOrZero<T>(T value, string? name) where T : INumberBase<T> =>
         ThrowIf(T.IsNegative(value) || T.IsZero(value));
 
     public static void ThrowIfEqual<T>(T value, T other, string? name) => ThrowIf(Op.DefaultEquals(value, other));
@@ -45,11 +46,4 @@ public class ArgumentOutOfRangeException : ArgumentException
         if (condition)
             throw new ArgumentOutOfRangeException();
     }
-}
-
-/// <summary>The part of INumberBase that the checks above call, which the importer finds on T by name.</summary>
-public interface INumberTests<T> where T : INumberTests<T>
-{
-    static abstract bool IsZero(T value);
-    static abstract bool IsNegative(T value);
 }

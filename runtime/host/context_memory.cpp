@@ -33,8 +33,8 @@ Bytes locate(const ArrayTable& arrays, Elements elements, const char* role) {
 ArrayId Context::allocate(const cudafy_shape& shape) {
     Array array = Array::shaped(shape, Ownership::Allocated);
     const Lock lock = enter();
-    if (array.count > 0)
-        array.address = device_->allocate(array.bytes());
+    // Device code knows an array by its address, so an empty one needs its own too.
+    array.address = device_->allocate(std::max<std::size_t>(array.bytes(), 1));
     return arrays_.add(array);
 }
 
@@ -73,7 +73,7 @@ void Context::free(ArrayId id) {
     if (array.ownership == Ownership::Variable)
         fail(ErrorKind::Host, "A variable cannot be freed: it goes with its module.");
     arrays_.remove(id);
-    if (array.count > 0 && array.ownership == Ownership::Allocated)
+    if (array.ownership == Ownership::Allocated)
         device_->free(array.address);
     if (array.count > 0 && array.ownership == Ownership::Wrapped)
         device_->disown(array.address);

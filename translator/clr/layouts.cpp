@@ -409,14 +409,17 @@ void Layouts::describe_layout(const ClrType* type, Record& record) {
                       .is_marked = mark.has_value(),
                       .dummy = mark.value_or(Mark{}).dummy,
                       .size = record.type->size};
+    const TypeList ancestry = types_.ancestry(type);
     for (const PlacedField& placed : record.fields) {
         if (!placed.field) {
             continue;
         }
+        const auto depth = std::ranges::find(ancestry, placed.source.owner) - ancestry.begin();
         const Parameter held =
             describe_parameter(placed.is_inline_array ? placed.source.type->element : placed.source.type);
         layout.fields.push_back({std::string(placed.source.name), placed.field->offset, held.passing, held.type,
-                                 held.rank, placed.is_inline_array ? placed.field->count : 0});
+                                 held.rank, placed.is_inline_array ? placed.field->count : 0,
+                                 static_cast<std::uint32_t>(depth)});
     }
     record.type->layout = std::move(layout);
 }

@@ -67,6 +67,11 @@ bool is_closure(const ClrType& type) {
            name == "Microsoft.FSharp.Core.FSharpRef`1";
 }
 
+bool is_link_of_closure(std::string_view field) {
+    return field == "<>4__this" || field == "$VB$Me" || field.starts_with("CS$<>8__") ||
+           field.starts_with("$VB$NonLocal_");
+}
+
 std::string member_source_name(std::string_view name) {
     if (const std::size_t local = name.rfind(">g__"); local != npos) {
         return std::string(between(name, local + 4, name.rfind('|')));
@@ -74,7 +79,7 @@ std::string member_source_name(std::string_view name) {
     if (name.starts_with("_Lambda$__")) {
         return "lambda";
     }
-    if (name == "<>4__this" || name == "$VB$Me" || name.starts_with("CS$<>8__") || name.starts_with("$VB$NonLocal_")) {
+    if (is_link_of_closure(name)) {
         return "outer";
     }
     if (name.starts_with("$VB$Local_")) {

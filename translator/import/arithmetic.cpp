@@ -176,6 +176,7 @@ Expr* import_comparison(Writer& writer, Op op, Sign sign, const Value& left, con
         return answer(build.boolean(left.type != right.type));
     }
     if (is_equality && left.is_runtime() && left.expr->type->is_array()) {
+        writer.context.observations[&writer.function].compared_arrays.insert(left.expr->type);
         return build.binary(op, build.member(writer.read(left), 0),
                             build.member(writer.read_as(right, left.expr->type), 0));
     }

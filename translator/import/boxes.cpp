@@ -33,7 +33,9 @@ Value unbox(Writer& writer, const ClrType* type, const Value& value) {
         refuse(Problem::Boxing, "A cast to '{}' by way of a boxed Nullable needs the heap", display_name(*type));
     }
     // Usual in generic code, on a path that a test of the type rules out.
-    writer.require(writer.build.boolean(false), writer.site("System.InvalidCastException"));
+    const bool is_null = value.kind == Value::Kind::Null;
+    writer.require(writer.build.boolean(false),
+                   writer.site(is_null ? "System.NullReferenceException" : "System.InvalidCastException"));
     return writer.hold(writer.build.zero(writer.lower(type)));
 }
 

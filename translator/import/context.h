@@ -31,6 +31,19 @@ struct Instances {
     bool were_used = false;
 };
 
+// What a function can tell of references, beyond whether they are null.
+struct Observations {
+    // For each class that its virtual calls were bound for, the names of the methods.
+    std::map<const ClrType*, std::set<std::string>> virtual_calls;
+    // The types of the arrays that it compares with each other.
+    std::set<const ir::Type*> compared_arrays;
+};
+
+struct NullCapture {
+    std::string name;
+    const ir::Type* type = nullptr;
+};
+
 class Context {
 public:
     Context(const TranslationRequest& asked, ir::Program& output)
@@ -52,6 +65,8 @@ public:
     // The fields of classes that each function stores to or lends as a ref.
     std::map<const ir::Function*, std::set<const ir::Field*>> changed_fields;
     std::map<const Method*, Builtin> builtins;
+    std::map<const ir::Function*, Observations> observations;
+    std::vector<NullCapture> null_captures;
     // The generic methods that were found to expand without end.
     std::set<Definition> endless;
     // The class of each F# function value, by the type of its `this`.

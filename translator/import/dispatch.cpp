@@ -6,6 +6,7 @@
 #include "import/fsharp.h"
 #include "import/intrinsics.h"
 #include "import/memory.h"
+#include "import/references.h"
 #include "import/text.h"
 #include "import/virtual_calls.h"
 #include "import/visual_basic.h"
@@ -44,6 +45,7 @@ Value import_call(Writer& writer, const Method& method, Values arguments) {
     if (arguments.size() != writer.context.parameter_types(method).size()) {
         invalid_il("a call has the wrong number of arguments");
     }
+    require_array_arguments(writer, method, arguments);
     for (const auto import : {import_fsharp, import_visual_basic, import_intrinsic}) {
         if (std::optional<Value> result = import(writer, method, arguments)) {
             return *result;
@@ -65,6 +67,7 @@ Value import_virtual_call(Writer& writer, const Method& method, Values arguments
         arguments[0] = writer.hold(cell ? writer.build.address_of(cell) : writer.copy_to_memory(arguments[0]));
         return call_on_struct(writer, type, method, std::move(arguments));
     }
+    require_instance(writer, method.owner, arguments[0]);
     if (const Method* target = bind_virtual(writer, method, arguments[0])) {
         return import_call(writer, *target, std::move(arguments));
     }

@@ -9,7 +9,9 @@ namespace cudafy::import {
 void add_entry_point(Context& context, const Method& method, bool is_asked_for);
 
 // A kernel whose delegate parameters are bound to these lambdas. It takes what they capture in their place.
-void add_lambda_kernel(Context& context, const Method& kernel, const std::vector<const Method*>& lambdas);
+// `objects` is as in KernelRequest.
+void add_lambda_kernel(Context& context, const Method& kernel, const std::vector<const Method*>& lambdas,
+                       const std::vector<CapturedObject>& objects);
 
 // Without its parameters.
 FunctionInfo describe_function(const Method& method);

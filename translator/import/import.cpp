@@ -7,6 +7,7 @@
 #include "import/entry_points.h"
 #include "import/enums.h"
 #include "import/lambda_search.h"
+#include "import/references.h"
 #include "metadata/il_printer.h"
 #include "support/error.h"
 
@@ -51,7 +52,7 @@ public:
             lambdas.push_back(find_methods(lambda).front());
         }
         for (const Method* kernel : find_methods(request.method)) {
-            add_kernel(*kernel, lambdas);
+            add_kernel(*kernel, lambdas, request.objects);
         }
     }
 
@@ -78,9 +79,10 @@ private:
         }
     }
 
-    void add_kernel(const Method& kernel, const std::vector<const Method*>& lambdas) {
+    void add_kernel(const Method& kernel, const std::vector<const Method*>& lambdas,
+                    const std::vector<CapturedObject>& objects = {}) {
         if (!lambdas.empty()) {
-            add_root(kernel, true, [&] { add_lambda_kernel(context_, kernel, lambdas); });
+            add_root(kernel, true, [&] { add_lambda_kernel(context_, kernel, lambdas, objects); });
         } else if (added_.insert(&kernel).second) {
             add_root(kernel, false, [&] { add_entry_point(context_, kernel, true); });
         }
@@ -235,6 +237,12 @@ void import_program(const TranslationRequest& request, ir::Program& program, std
         }
         for (const KernelRequest& kernel : request.kernels) {
             selector.select_kernel(kernel);
+        }
+        for (ir::Function* root : program.roots) {
+            if (root->is_kernel) {
+                describe_virtual_calls(context, *root);
+                check_array_identity(context, *root);
+            }
         }
     } catch (const Refusal& refusal) {
         // One that belongs to no method, and so to no line.

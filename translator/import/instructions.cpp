@@ -6,6 +6,7 @@
 #include "import/delegates.h"
 #include "import/dispatch.h"
 #include "import/objects.h"
+#include "import/references.h"
 #include "import/static_access.h"
 #include "import/virtual_calls.h"
 
@@ -144,6 +145,9 @@ Value InstructionImporter::call(const Instruction& instruction, Values operands,
 Value InstructionImporter::method_handle(const Instruction& instruction, const Values& operands,
                                          const ClrType* constrained) {
     const Method& declared = method_of(instruction);
+    if (instruction.opcode == Opcode::Ldvirtftn) {
+        require_instance(writer_, declared.owner, operands[0]);
+    }
     const Method* method = constrained ? writer_.context.overrides.implementation(constrained, declared)
                            : instruction.opcode == Opcode::Ldvirtftn ? bind_virtual(writer_, declared, operands[0])
                                                                      : &declared;
@@ -263,7 +267,9 @@ Value InstructionImporter::import(const Instruction& instruction, const Values& 
     case Opcode::Ldsflda: return static_address(writer, field_of(instruction));
     case Opcode::Stsfld: store_static(writer, field_of(instruction), operands[0]); return none;
     case Opcode::Newarr: return new_local_array(writer, type_of(instruction), operands);
-    case Opcode::Ldlen: return writer.hold(build.convert(ir::long_type(), total_length(writer, operands[0])));
+    case Opcode::Ldlen:
+        require_array(writer, operands[0]);
+        return writer.hold(build.convert(ir::long_type(), total_length(writer, operands[0])));
     case Opcode::Ldelema: return element();
     case Opcode::Ldelem: return load_from(writer, writer.read(element()));
     case Opcode::Stelem: return store_element(operands, nullptr);

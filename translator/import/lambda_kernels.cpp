@@ -4,7 +4,9 @@
 #include "import/delegates.h"
 #include "import/dispatch.h"
 #include "import/entry_points.h"
+#include "import/known_objects.h"
 #include "import/memory.h"
+#include "import/references.h"
 #include "ir/call_graph.h"
 #include "ir/flow.h"
 
@@ -41,18 +43,30 @@ bool changes_this(const ir::Function& method, std::set<const ir::Function*>& see
     return false;
 }
 
+struct Lambda {
+    const Method& method;
+    std::uint32_t index;
+    // Of the kernel's parameter that takes it.
+    const std::string& name;
+    const KnownObjects& objects;
+};
+
 class CaptureBinder {
 public:
-    CaptureBinder(Writer& writer, FunctionInfo& info, const Method& lambda) : writer_(writer), info_(info) {
+    CaptureBinder(Writer& writer, FunctionInfo& info, const Lambda& lambda)
+        : writer_(writer), info_(info), lambda_(lambda) {
         Context& context = writer.context;
-        ir::Function* body = context.function_for(lambda);
+        ir::Function* body = context.function_for(lambda.method);
         import_pending(context);
+        observed_ = observed_from(context, body);
         for (const ir::Function* function : reachable_from(body)) {
             for_each_node(*function, [&](const ir::Expr& node) {
                 if (node.op == ir::Op::FieldAddress || node.op == ir::Op::Member) {
                     used_.insert(node.field);
                 } else if (node.op == ir::Op::Call && !node.operands.empty()) {
                     note_receiver(node);
+                } else if (node.op == ir::Op::Equal || node.op == ir::Op::NotEqual) {
+                    compares_pointers_ |= node.operands[0]->type->is_pointer() && !node.operands[1]->is_constant();
                 }
             });
             const auto& changed = context.changed_fields[function];
@@ -60,31 +74,55 @@ public:
         }
     }
 
-    // The address of a copy of the object, with the fields that the lambda uses.
-    Value bind_object(const ClrType* type, const std::string& name) {
+    // The address of the one copy of the object at the end of the path.
+    Value bind_object(const ClrType* declared, bool may_be_null) {
+        const auto known = lambda_.objects.find(path_);
+        if (known != lambda_.objects.end() && known->second.type) {
+            const auto [type, identity] = known->second;
+            if (!copies_.contains(identity)) {
+                fill(copies_[identity] = new_copy(type), type);
+            }
+            return copies_[identity];
+        }
+        writer_.context.note_instance(declared);
+        const std::size_t parameters = info_.parameters.size();
+        Value copy = new_copy(declared);
+        fill(copy, declared);
+        // On its way to a parameter the host sees by itself whether an object is null, and what its class is.
+        const bool is_looked_at = may_be_null || observed_.virtual_calls.contains(declared);
+        if (compares_pointers_ || (is_looked_at && info_.parameters.size() == parameters)) {
+            info_.objects.push_back({lambda_.index, path_, declared->name});
+        }
+        return copy;
+    }
+
+private:
+    Value new_copy(const ClrType* type) {
+        const ir::Type* lowered = writer_.lower(type);
+        ir::Variable* copy = writer_.new_variable(lowered->is_pointer() ? lowered->element : lowered, "captured");
+        writer_.assign(copy, writer_.build.zero(copy->type), ir::Zeroing::Fresh);
+        return writer_.hold(writer_.build.address_of(copy));
+    }
+
+    // With the fields that the lambda uses.
+    void fill(const Value& copy, const ClrType* type) {
         if (std::ranges::count(open_, type) != 0) {
             refuse(Problem::Capture, "The lambda reaches a '{}' from another, which cannot be copied to a device",
                    display_name(*type));
         }
         open_.push_back(type);
-        const ir::Type* lowered = writer_.lower(type);
-        ir::Variable* copy = writer_.new_variable(lowered->is_pointer() ? lowered->element : lowered, "captured");
-        writer_.assign(copy, writer_.build.zero(copy->type), ir::Zeroing::Fresh);
-        Value object = writer_.hold(writer_.build.address_of(copy));
         for (const PlacedField& own : writer_.context.layouts.fields_of(type)) {
             // An inherited field is known by its place in the class that declares it.
             if (own.field && used_.contains(writer_.context.layouts.place_of(own.source).field)) {
-                path_.emplace_back(own.source.name);
-                const Value value = bind_field(own.source, name);
-                store_to(writer_, writer_.build.field_address(writer_.read(object), *own.field), value);
+                path_.push_back(step_to(own.source));
+                const Value value = bind_field(own.source);
+                store_to(writer_, writer_.build.field_address(writer_.read(copy), *own.field), value);
                 path_.pop_back();
             }
         }
         open_.pop_back();
-        return object;
     }
 
-private:
     void note_receiver(const ir::Expr& call) {
         std::set<const ir::Function*> seen;
         const ir::Expr* step = call.operands[0];
@@ -95,7 +133,7 @@ private:
         }
     }
 
-    Value bind_field(const FieldRef& field, const std::string& prefix) {
+    Value bind_field(const FieldRef& field) {
         Context& context = writer_.context;
         const std::string name = member_source_name(field.name);
         if (changed_.contains(context.layouts.place_of(field).field) && field.owner->category == Category::Class) {
@@ -104,14 +142,19 @@ private:
         }
         const ClrType* type = field.type;
         const ir::Type* lowered = writer_.lower(type);
+        if (const auto known = lambda_.objects.find(path_); known != lambda_.objects.end() && !known->second.type) {
+            return {Value::Kind::Null};
+        }
         if (type->category == Category::Class && lowered->is_pointer()) {
-            return bind_object(type, prefix);
+            return bind_object(type, !is_link_of_closure(field.name));
         }
         // A stand-in's fields are not those of the real type, but for a tuple's.
         const bool has_real_fields =
             !type->definition || !type->definition.is_standin() || type->full_name.starts_with("System.ValueTuple");
         if (type->category == Category::Struct && lowered->has_pointers && has_real_fields) {
-            return load_from(writer_, writer_.read(bind_object(type, prefix)));
+            const Value copy = new_copy(type);
+            fill(copy, type);
+            return load_from(writer_, writer_.read(copy));
         }
         try {
             require_launchable(context, type);
@@ -122,35 +165,46 @@ private:
             refuse(Problem::Capture, "The lambda captures '{}'. {}", name, refusal.message);
         }
         Parameter& parameter = info_.parameters.emplace_back(context.layouts.describe_parameter(type));
-        parameter.name = prefix + "." + name;
+        parameter.name = lambda_.name + "." + name;
         parameter.capture_path = path_;
+        if (observed_.compared_arrays.contains(lowered)) {
+            info_.objects.push_back({lambda_.index, path_, type->name});
+        }
         return writer_.hold(context.add_parameter(writer_.function, lowered, name));
     }
 
     Writer& writer_;
     FunctionInfo& info_;
+    const Lambda& lambda_;
+    std::map<std::size_t, Value> copies_;
+    Observations observed_;
+    bool compares_pointers_ = false;
     std::set<const ir::Field*> used_;
     std::set<const ir::Field*> changed_;
-    std::vector<std::string> path_;
+    CapturePath path_;
     TypeList open_;
 };
 
-Value bind_lambda(Writer& writer, FunctionInfo& info, const Method& lambda, const std::string& name) {
-    if (lambda.signature.has_this && lambda.owner->is_value_type()) {
+Value bind_lambda(Writer& writer, FunctionInfo& info, const Lambda& lambda) {
+    const Method& method = lambda.method;
+    if (method.signature.has_this && method.owner->is_value_type()) {
         refuse(Problem::Capture,
                "A delegate bound to the struct method '{}' cannot be launched; a lambda that calls it can",
-               display_name(lambda));
+               display_name(method));
     }
-    const Value target = lambda.signature.has_this ? CaptureBinder(writer, info, lambda).bind_object(lambda.owner, name)
-                                                   : Value{Value::Kind::Null};
-    return new_delegate(writer, lambda, target);
+    const Value target = method.signature.has_this
+                             ? CaptureBinder(writer, info, lambda).bind_object(method.owner, false)
+                             : Value{Value::Kind::Null};
+    return new_delegate(writer, method, target);
 }
 
 } // namespace
 
-void add_lambda_kernel(Context& context, const Method& kernel, const std::vector<const Method*>& lambdas) {
+void add_lambda_kernel(Context& context, const Method& kernel, const std::vector<const Method*>& lambdas,
+                       const std::vector<CapturedObject>& objects) {
     FunctionInfo info = describe_function(kernel);
     info.is_kernel = true;
+    info.objects = objects;
     for (const Method* lambda : lambdas) {
         info.lambdas.push_back(lambda->owner->full_name + "::" + std::string(lambda->name));
     }
@@ -168,12 +222,14 @@ void add_lambda_kernel(Context& context, const Method& kernel, const std::vector
         Writer writer(context, function, *kernel.definition.assembly);
         writer.block = context.program.new_block(function, 0);
         const std::vector<std::string> names = parameter_names(kernel);
+        const std::vector<KnownObjects> known = learn_objects(context, lambdas, objects);
         Values arguments;
-        std::size_t bound = 0;
+        std::uint32_t bound = 0;
         for (std::size_t i = 0; i < names.size(); ++i) {
             const ClrType* type = kernel.signature.parameters[i];
             if (type->category == Category::Delegate && bound < lambdas.size()) {
-                arguments.push_back(bind_lambda(writer, info, *lambdas[bound++], names[i]));
+                arguments.push_back(bind_lambda(writer, info, {*lambdas[bound], bound, names[i], known[bound]}));
+                ++bound;
                 continue;
             }
             require_launchable(context, type);

@@ -25,6 +25,8 @@ Locals::Locals(Writer& writer, const Method& method, const metadata::MethodBody&
     }
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         declare_argument(arguments_[first + i], arguments[i]);
+        arguments_[first + i].arrives_not_null =
+            writer.function.is_kernel || (i == 0 && first == 0 && method.signature.has_this);
     }
     if (method.takes_box) {
         Slot& boxed = arguments_.back();
@@ -107,6 +109,7 @@ Value Locals::load(const Instruction& instruction) {
     const bool is_known = held.constant && held.constant_block == writer_.block && !writer_.function.has_inserted_code;
     Value value = writer_.hold(is_known ? writer_.build.clone(held.constant) : writer_.build.get(held.variable));
     value.place = writer_.build.address_of(held.variable);
+    value.is_never_null = held.arrives_not_null && held.stores == 0 && !held.has_address;
     return value;
 }
 

@@ -29,6 +29,7 @@ private:
         std::optional<Refusal> refusal;
         std::uint32_t stores = 0;
         bool has_address = false;
+        bool arrives_not_null = false;
         // A constant that it holds for the rest of that block.
         ir::Expr* constant = nullptr;
         const ir::Block* constant_block = nullptr;

@@ -1,6 +1,7 @@
 #include "import/memory.h"
 
 #include "clr/source_names.h"
+#include "import/references.h"
 
 namespace cudafy::import {
 namespace {
@@ -11,6 +12,7 @@ using ir::Type;
 
 Expr* address_of_field(Writer& writer, const PlacedField& placed, const Value& object) {
     const Type* owner = writer.lower(placed.source.owner);
+    require_instance(writer, placed.source.owner, object);
     Expr* address = nullptr;
     if (!object.is_runtime() || object.expr->type != owner || owner->is_pointer()) {
         address = writer.read_pointer(object, owner->is_pointer() ? owner->element : owner);
@@ -181,6 +183,7 @@ Value element_address(Writer& writer, const Value& array, std::span<const Value>
     if (type->rank != indices.size()) {
         invalid_il("an array has the wrong number of indices");
     }
+    require_array(writer, array);
     std::vector<Expr*> operands{writer.build.member(writer.read(array), 0)};
     for (const Value& index : indices) {
         operands.push_back(read_index(writer, index));

@@ -5,6 +5,7 @@
 #include "import/dispatch.h"
 #include "import/fsharp.h"
 #include "import/memory.h"
+#include "import/references.h"
 #include "import/text.h"
 
 namespace cudafy::import {
@@ -38,6 +39,9 @@ Value new_object(Writer& writer, const Method& constructor, const Values& argume
     if (type->category == Category::Delegate && arguments.size() == 2) {
         if (arguments[1].kind != Value::Kind::MethodHandle) {
             refuse_use(arguments[1]);
+        }
+        if (arguments[1].method->signature.has_this) {
+            require_instance(writer, arguments[1].method->owner, arguments[0], "System.ArgumentException");
         }
         return new_delegate(writer, *arguments[1].method, arguments[0]);
     }

@@ -336,6 +336,8 @@ private:
                 values[token] = {known.array->value.lengths,
                                  known.array->is_spoiled ? std::nullopt : known.array->value.bytes};
                 values[token].rows = literal_rows(*known.array);
+                values[token].is_its_own =
+                    std::ranges::count(fields_, known.array, [](const auto& field) { return field.second.array; }) == 1;
             } else if (known.method) {
                 values[token].target = known.method;
             } else if (known.text) {

@@ -17,6 +17,8 @@ struct InitialValue {
     std::vector<std::vector<std::uint8_t>> rows;
     // Of a delegate that captures nothing.
     const Method* target = nullptr;
+    // Of an array: no other field of the type is given the same one.
+    bool is_its_own = false;
 };
 
 // A field that is missing from the result is computed, or never assigned.

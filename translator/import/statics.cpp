@@ -170,6 +170,9 @@ Statics::Static Statics::make(const FieldRef& field) {
     if (mark || info.needs_live_value) {
         global.info = std::move(info);
     }
+    if (type->is_array()) {
+        arrays.push_back({display_name(field), &global, type, initial.is_its_own});
+    }
     std::vector<ir::Expr*> parts{pointer_to_data(global)};
     for (const std::int32_t length : initial.lengths) {
         parts.push_back(build_.integer(length));

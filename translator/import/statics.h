@@ -7,11 +7,22 @@
 
 namespace cudafy::import {
 
+struct StaticArray {
+    std::string name;
+    const ir::Global* global = nullptr;
+    const ir::Type* type = nullptr;
+    // Its initialiser is seen to make it, for this field alone.
+    bool is_its_own = false;
+};
+
 class Statics {
 public:
     Statics(TypeSystem& types, Members& members, Layouts& layouts, ir::Program& program,
             const TranslationRequest& request)
         : types_(types), members_(members), layouts_(layouts), program_(program), build_(program), request_(request) {}
+
+    // Those that were given memory.
+    std::vector<StaticArray> arrays;
 
     // Each refuses a field that device code cannot read.
     ir::Expr* value_of(const FieldRef& field);

@@ -43,9 +43,6 @@ TypeList possible_classes(Context& context, const ClrType* type) {
     if (classes.empty()) {
         classes.push_back(type);
     }
-    if (instances.are_assumed) {
-        std::erase_if(classes, [](const ClrType* instance) { return row_of(instance).is_abstract(); });
-    }
     return classes;
 }
 
@@ -59,8 +56,14 @@ const Method* bind_virtual(Writer& writer, const Method& declared, const Value& 
     }
     const TypeList classes = possible_classes(context, type);
     const Method* bound = nullptr;
+    const ClrType* bound_for = nullptr;
     for (const ClrType* instance : classes) {
+        context.observations[&writer.function].virtual_calls[instance].emplace(declared.name);
         const Method* target = context.overrides.implementation(instance, declared);
+        // Whatever object is there overrides the method, so the host asks for a kernel for its class.
+        if (!target && row_of(instance).is_abstract() && context.instances.are_assumed) {
+            continue;
+        }
         if (!target && !row_of(instance).is_abstract() && !declared.definition) {
             refuse_missing(writer, declared);
         }
@@ -72,9 +75,10 @@ const Method* bind_virtual(Writer& writer, const Method& declared, const Value& 
             refuse(Problem::VirtualCall,
                    "The object may be a '{}' or a '{}', whose overrides of '{}' differ. Hold it in a variable of its "
                    "own class, or give the kernel only one of them",
-                   display_name(*classes.front()), display_name(*instance), display_name(declared));
+                   display_name(*bound_for), display_name(*instance), display_name(declared));
         }
         bound = target;
+        bound_for = instance;
     }
     return bound;
 }

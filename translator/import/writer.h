@@ -41,6 +41,8 @@ struct Value {
     ir::Variable* cell = nullptr;
     // Of a new array: its name, which the local that receives it may set.
     std::string* storage_name = nullptr;
+    // It is `this`, or a kernel's parameter.
+    bool is_never_null = false;
 
     bool is_runtime() const { return kind == Kind::Runtime; }
     bool is_constant() const { return is_runtime() && expr->is_constant(); }

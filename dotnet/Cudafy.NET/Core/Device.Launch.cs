@@ -36,7 +36,7 @@ internal sealed unsafe partial class Device
             {
                 packed[i] = new Argument(argument.Type, argument.Value);
             }
-            else if (TryGetDeviceMemory(argument.Reference!) is { } memory)
+            else if (argument.Reference is not DeviceObject && TryGetDeviceMemory(argument.Reference!) is { } memory)
             {
                 packed[i] = new Argument(memory);
             }
@@ -78,6 +78,10 @@ internal sealed unsafe partial class Device
             if (argument is not (null or ValueType or System.Reflection.Pointer))
             {
                 packed[i] = new Argument(TryGetDeviceMemory(argument) ?? throw NotOnDevice(kernel, i, argument));
+                if (!checkOnly && argument is DeviceObject copied)
+                {
+                    copied.RequireKnownTo(kernel.Function, kernel.Program.Manifest);
+                }
                 continue;
             }
             ElementType type = TypeOf(argument);

@@ -109,9 +109,3 @@ internal interface IDeviceArray
 {
     DevicePtrEx Memory { get; }
 }
-
-/// <summary>The handle of an instance, or of an array of them, on a device.</summary>
-internal sealed class DeviceObject(Type hostType)
-{
-    public Type HostType => hostType;
-}

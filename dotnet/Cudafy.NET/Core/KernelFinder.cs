@@ -179,7 +179,7 @@ internal sealed class KernelFinder(Device device, ProgramSet programs)
         {
             return null;
         }
-        (NativeModule module, int index) = KernelModules.For(new KernelSpec(method, [], []), owner.Manifest.Options);
+        (NativeModule module, int index) = KernelModules.For(new KernelSpec(method, [], ClosureShape.Declared), owner.Manifest.Options);
         return new LoadedProgram(device, module, owner).Kernel(index);
     }
 

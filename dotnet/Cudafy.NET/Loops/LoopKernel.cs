@@ -1,34 +1,48 @@
-using System.Reflection;
+using System.Collections.Concurrent;
 using Cudafy.Host;
 
 namespace Cudafy.Loops;
 
-/// <summary>One of our kernels with the caller's lambdas built in, on one device.</summary>
+/// <summary>One of our kernels with the caller's lambdas built in, for one shape of their closures and on one device.</summary>
 internal sealed class LoopKernel
 {
     private readonly Device _device;
     private readonly KernelModule _module;
     private readonly ManifestFunction _function;
     private readonly Lock _loading = new();
+    private readonly KernelSpec _spec;
+    private ConcurrentDictionary<ClosureShape, LoopKernel>? _byShape;
     private LoadedKernel? _loaded;
 
-    public LoopKernel(Device device, MethodInfo kernel, MethodInfo[] lambdas)
+    public LoopKernel(Device device, KernelSpec spec)
     {
         _device = device;
-        _module = KernelModules.For(new KernelSpec(kernel, lambdas, []));
+        _spec = spec;
+        _module = KernelModules.For(spec);
         _function = _module.Function;
-
-        // The delegates come last, and each is replaced by parameters that start with its name.
-        ParameterInfo[] declared = kernel.GetParameters();
-        Captures = Array.ConvertAll(_function.Parameters[(declared.Length - lambdas.Length)..], parameter =>
-            new Capture(parameter, lambdas.Length == 2 && parameter.Name.StartsWith(declared[^1].Name!, StringComparison.Ordinal)));
+        Captures = new Captures(_function, spec);
     }
 
     public Device Device => _device;
 
-    public Capture[] Captures { get; }
+    public Captures Captures { get; }
 
     public bool NeedsCudaSource => _function.NeedsCudaSource;
+
+    /// <summary>This kernel, or the same one translated for the shape that the lambdas' objects have now.</summary>
+    public LoopKernel For(Delegate? first, Delegate? second, out object?[] values)
+    {
+        // An override may reach objects that the base's method did not, so one step need not be enough.
+        for (LoopKernel kernel = this; ;)
+        {
+            values = kernel.Captures.Read(first, second, out ClosureShape shape);
+            if (shape.Equals(kernel._spec.Shape))
+            {
+                return kernel;
+            }
+            kernel = WithShape(shape);
+        }
+    }
 
     /// <summary>Loads the kernel on first use. Its [Cudafy] static fields get their live values each time.</summary>
     public LoadedKernel Prepare()
@@ -43,4 +57,7 @@ internal sealed class LoopKernel
         }
         return _loaded;
     }
+
+    private LoopKernel WithShape(ClosureShape shape) => LazyInitializer.EnsureInitialized(ref _byShape)
+        .GetOrAdd(shape, static (shape, declared) => new(declared._device, declared._spec with { Shape = shape }), this);
 }

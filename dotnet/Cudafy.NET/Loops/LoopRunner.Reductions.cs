@@ -73,9 +73,9 @@ internal sealed unsafe partial class LoopRunner
         destination.CopyFrom(values);
     }
 
-    private static T FoldAsCSharp<T>(string name, int from, int to, T result, Func<int, T> element, Func<T, T, T> combine)
+    private static T FoldAsCSharp<T>(LoopCall call, string name, int from, int to, T result, Func<int, T> element, Func<T, T, T> combine)
     {
-        LoopCall.RunAsCSharp(name, from, to, i => result = combine(result, element(i)));
+        call.RunAsCSharp(name, from, to, i => result = combine(result, element(i)));
         return result;
     }
 
@@ -109,7 +109,7 @@ internal sealed unsafe partial class LoopRunner
         using LoopCall call = BeginLoop(kernel, element, passesOperator ? combine : null);
         if (call.RunsAsCSharp)
         {
-            return FoldAsCSharp(kernel.Method.Name, from, to, identity, element, combine);
+            return FoldAsCSharp(call, kernel.Method.Name, from, to, identity, element, combine);
         }
 
         FoldPlan plan = FillsGpu(from, to)

@@ -21,7 +21,7 @@ internal sealed partial class LoopRunner(Device device)
         using LoopCall call = BeginLoop(ForKernels.For, body);
         if (call.RunsAsCSharp)
         {
-            LoopCall.RunAsCSharp(nameof(For), fromInclusive, toExclusive, body);
+            call.RunAsCSharp(nameof(For), fromInclusive, toExclusive, body);
             return;
         }
         call.Launch(new LaunchShape(ForKernels.Blocks(fromInclusive, toExclusive), ForKernels.BlockSize), fromInclusive, toExclusive);
@@ -38,7 +38,7 @@ internal sealed partial class LoopRunner(Device device)
         using LoopCall call = BeginLoop(ForKernels.For2D, body);
         if (call.RunsAsCSharp)
         {
-            RunRowsAsCSharp(fromRow, toRow, fromColumn, toColumn, body);
+            RunRowsAsCSharp(call, fromRow, toRow, fromColumn, toColumn, body);
             return;
         }
 
@@ -58,11 +58,11 @@ internal sealed partial class LoopRunner(Device device)
         call.Finish();
     }
 
-    private static void RunRowsAsCSharp(int fromRow, int toRow, int fromColumn, int toColumn, Action<int, int> body)
+    private static void RunRowsAsCSharp(LoopCall call, int fromRow, int toRow, int fromColumn, int toColumn, Action<int, int> body)
     {
         for (int row = fromRow; row < toRow; row++)
         {
-            LoopCall.RunAsCSharp(nameof(For), fromColumn, toColumn, column => body(row, column));
+            call.RunAsCSharp(nameof(For), fromColumn, toColumn, column => body(row, column));
         }
     }
 
@@ -77,7 +77,7 @@ internal sealed partial class LoopRunner(Device device)
     {
         device.RequireOpen();
         var key = new LoopKey(kernel.Method, LambdaOf(first), LambdaOf(second), ProgramSettings.Current);
-        LoopKernel found = _loopKernels.GetOrAdd(key, static (key, device) => new(device, key.Kernel, key.Lambdas), device);
+        LoopKernel found = _loopKernels.GetOrAdd(key, static (key, device) => new(device, new(key.Kernel, key.Lambdas, ClosureShape.Declared)), device);
         return new LoopCall(found, first, second);
     }
 

@@ -133,7 +133,7 @@ internal sealed unsafe class ManagedLaunch(LoadedKernel kernel)
         {
             return null;
         }
-        ArrayCopy? copy = _copies.Find(earlier => earlier.Overlaps(memory));
+        ArrayCopy? copy = _copies.Find(earlier => earlier.Overlaps(memory) || earlier.Is(memory, type));
         if (copy is null)
         {
             _copies.Add(copy = new ArrayCopy(memory, type));

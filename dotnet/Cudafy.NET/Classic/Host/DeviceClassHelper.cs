@@ -5,7 +5,7 @@ namespace Cudafy.Host;
 /// <summary>Copies class instances to a device, for kernels that take them.</summary>
 public static class DeviceClassHelper
 {
-    private static readonly ConditionalWeakTable<GPGPU, ObjectCopier> Copiers = [];
+    private static readonly ConditionalWeakTable<GPGPU, ResidentObjects> Residents = [];
 
     /// <summary>
     /// Copies an instance or an array, with all that it refers to, and returns the handle to launch with.
@@ -14,7 +14,7 @@ public static class DeviceClassHelper
     public static object CreateDeviceObject<T>(GPGPU gpu, T hostObject)
     {
         ArgumentNullException.ThrowIfNull(hostObject);
-        return CopierOf(gpu).Copy(hostObject).Token!;
+        return ResidentOn(gpu).Copy(hostObject).Token!;
     }
 
     /// <summary>The handle of an object that was copied, directly or as part of another; otherwise null.</summary>
@@ -22,14 +22,14 @@ public static class DeviceClassHelper
         TryGetDeviceMemoryFromHostObject(gpu, hostObject)?.Token;
 
     /// <summary>The memory of an object that was copied, directly or as part of another; otherwise null.</summary>
-    public static DevicePtrEx? TryGetDeviceMemoryFromHostObject(GPGPU gpu, object hostObject) => CopierOf(gpu).Find(hostObject);
+    public static DevicePtrEx? TryGetDeviceMemoryFromHostObject(GPGPU gpu, object hostObject) => ResidentOn(gpu).Find(hostObject);
 
     /// <summary>Copies back an array of values, or those that an object's own fields hold. Other fields are left alone.</summary>
     public static void UpdateFromDevice<T>(GPGPU gpu, T hostObject)
     {
         ArgumentNullException.ThrowIfNull(hostObject);
-        ObjectCopier copier = CopierOf(gpu);
-        if (copier.Find(hostObject) is null)
+        ResidentObjects resident = ResidentOn(gpu);
+        if (resident.Find(hostObject) is null)
         {
             throw new CudafyHostException($"This {hostObject.GetType()} is not on the device: call CreateDeviceObject first.");
         }
@@ -38,16 +38,16 @@ public static class DeviceClassHelper
             : ClassLayout.AllFields(hostObject.GetType()).Where(field => field.FieldType.IsArray).Select(field => field.GetValue(hostObject));
         foreach (Array array in held.OfType<Array>())
         {
-            if (array.GetType().GetElementType()!.IsValueType && copier.Find(array) is { } memory)
+            if (array.GetType().GetElementType()!.IsValueType && resident.Find(array) is { } memory)
             {
-                gpu.Core.Download(memory, 0, array, 0, array.Length);
+                new Marshaller(gpu.Core).Fetch(array, memory);
             }
         }
     }
 
-    private static ObjectCopier CopierOf(GPGPU gpu)
+    private static ResidentObjects ResidentOn(GPGPU gpu)
     {
         ArgumentNullException.ThrowIfNull(gpu);
-        return Copiers.GetValue(gpu, static device => new ObjectCopier(device.Core));
+        return Residents.GetValue(gpu, static device => new ResidentObjects(device.Core));
     }
 }

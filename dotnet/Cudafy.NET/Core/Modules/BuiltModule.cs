@@ -105,7 +105,7 @@ internal sealed class BuiltModule
     private bool IsMeant(ManifestFunction function, KernelSpec spec) =>
         function.Origin.Assembly == Assemblies.NameOf(spec.Method.Module.Assembly) &&
         Array.TrueForAll(Translation.TypeArguments(spec.Method.DeclaringType!, spec.Method), IsListed) &&
-        Array.TrueForAll(spec.Lambdas, IsKnownByName) && (spec.Objects.Length == 0 || spec.HasObjects(function.Objects));
+        Array.TrueForAll(spec.Lambdas, IsKnownByName) && spec.Shape.Facts.Length == 0;
 
     // Names do not say which assembly they are from, so each must be one that the module was built from.
     private bool IsListed(Type type) =>

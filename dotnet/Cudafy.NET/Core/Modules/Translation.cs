@@ -23,7 +23,9 @@ internal sealed unsafe class Translation
         MemberName NameOf(MethodInfo method) => translation.NameOf(
             method.DeclaringType ?? throw new CudafyLanguageException("A delegate that was compiled at run time has no IL to translate."),
             method);
-        return translation.Run([], [new KernelRequest(NameOf(spec.Method), Array.ConvertAll(spec.Lambdas, NameOf), spec.Objects)], includeFolders);
+        var request = new KernelRequest(
+            NameOf(spec.Method), Array.ConvertAll(spec.Lambdas, NameOf), Array.ConvertAll(spec.Shape.Facts, translation.Describe));
+        return translation.Run([], [request], includeFolders);
     }
 
     /// <summary>The declaring type's arguments and then the method's.</summary>
@@ -72,6 +74,16 @@ internal sealed unsafe class Translation
         return new MemberName(
             Assemblies.FileOf(type.Assembly), DefinitionName(type), method?.Name ?? "", method?.MetadataToken ?? 0,
             Array.ConvertAll(arguments, argument => argument.AssemblyQualifiedName ?? ""));
+    }
+
+    private CapturedObject Describe(Host.ObjectFact fact)
+    {
+        for (Type? type = fact.Type; type is not null; type = type.BaseType)
+        {
+            Note(type);
+        }
+
+        return new CapturedObject(fact.Lambda, fact.Path, fact.Type?.AssemblyQualifiedName ?? "", fact.SameAs);
     }
 
     private void Note(Type type)

@@ -1,4 +1,5 @@
 using Cudafy.Compilers;
+using Cudafy.Host;
 using Cudafy.Loops;
 
 namespace Cudafy.Tests.Loops;
@@ -44,7 +45,7 @@ public class WideAccessTests
     }
 
     private static CudafyModule Module(Delegate kernel, params Delegate[] lambdas) =>
-        new(Translation.OfKernel(new KernelSpec(kernel.Method, [.. lambdas.Select(lambda => lambda.Method)], []), []));
+        new(Translation.OfKernel(new KernelSpec(kernel.Method, [.. lambdas.Select(lambda => lambda.Method)], ClosureShape.Declared), []));
 
     private static string Ptx(Delegate kernel, params Delegate[] lambdas)
     {

@@ -38,9 +38,9 @@ internal sealed class StaticFields(LoadedProgram root)
             {
                 root.Device.CopyBetween(earlier, 0, memory, 0, Math.Min(earlier.TotalSize, memory.TotalSize));
             }
-            else if (needsValue)
+            else if (needsValue && !(variable.IsMarked && IsNull(field)))
             {
-                UploadLiveValue(field, memory);
+                UploadLiveValue(field, variable, memory);
             }
         }
     }
@@ -53,9 +53,23 @@ internal sealed class StaticFields(LoadedProgram root)
             if (variable.IsMarked && root.Module.ResolveField(variable) is { } field &&
                 root.Device.VariableMemory(root, variable.Name, ElementOf(field)) is { } memory)
             {
-                UploadLiveValue(field, memory);
+                UploadLiveValue(field, variable, memory);
             }
         }
+    }
+
+    /// <summary>The static field whose live value the array is, among those that the program reads; else null.</summary>
+    public FieldInfo? FieldHolding(Array array)
+    {
+        foreach (ManifestVariable variable in root.Variables)
+        {
+            if (variable.Rank > 0 && variable.Symbol.Length > 0 && root.Module.ResolveField(variable) is { } field &&
+                NativeModule.LiveArray(field) == array)
+            {
+                return field;
+            }
+        }
+        return null;
     }
 
     /// <summary>Adds the memory of the field that holds an array.</summary>
@@ -76,37 +90,35 @@ internal sealed class StaticFields(LoadedProgram root)
         }
     }
 
-    private static ElementType ElementOf(FieldInfo field) =>
-        ElementType.Of(field.FieldType == typeof(string) ? typeof(char) : field.FieldType.IsArray ? field.FieldType.GetElementType()! : field.FieldType);
+    private static ElementType ElementOf(FieldInfo field) => Marshaller.ElementOf(field.FieldType);
 
-    private static Array? LiveValue(FieldInfo field)
+    private static bool IsNull(FieldInfo field) => !field.FieldType.IsValueType && field.GetValue(null) is null;
+
+    // The code holds an array's lengths as constants, and takes it not to be null.
+    private void UploadLiveValue(FieldInfo field, ManifestVariable variable, DevicePtrEx memory)
     {
         object? value = field.GetValue(null);
-        if (value is string text)
+        if (value is null && !field.FieldType.IsValueType)
         {
-            return text.ToCharArray();
+            throw new CudafyHostException($"{field.DeclaringType}.{field.Name} is null, which a static field cannot be on a device.");
         }
-        if (!field.FieldType.IsValueType)
+        if (value is Array array)
         {
-            return value as Array;
+            void Require(int length, int translated, string what)
+            {
+                if (length != translated)
+                {
+                    throw new CudafyHostException(
+                        $"{field.DeclaringType}.{field.Name} has {length} {what}, but had {translated} when the module was translated. Translate it again.");
+                }
+            }
+            Require(array.Length, memory.TotalSize, "elements");
+            for (int dimension = 0; dimension < variable.Lengths.Length && dimension < array.Rank; dimension++)
+            {
+                Require(array.GetLength(dimension), variable.Lengths[dimension], "elements in one dimension");
+            }
         }
-        var one = Array.CreateInstance(field.FieldType, 1);
-        one.SetValue(value, 0);
-        return one;
-    }
-
-    private void UploadLiveValue(FieldInfo field, DevicePtrEx memory)
-    {
-        if (LiveValue(field) is not { } value)
-        {
-            return;
-        }
-        if (value.Length != memory.TotalSize)
-        {
-            throw new CudafyHostException(
-                $"{field.DeclaringType}.{field.Name} has {value.Length} elements, but had {memory.TotalSize} when the module was translated. Translate it again.");
-        }
-        root.Device.Upload(memory, 0, value, 0, value.Length);
+        new Marshaller(root.Device).Fill(value, memory);
     }
 
     private void AddCopies(List<DevicePtrEx> copies, ElementType? element, Func<LoadedProgram, ManifestVariable, bool> isWanted)
@@ -126,13 +138,23 @@ internal sealed class StaticFields(LoadedProgram root)
                 return;
             }
             List<DevicePtrEx> found = CopiesOf(field);
-            if (found.Count == 0 && LiveValue(field) is { } live)
+            if (found.Count == 0 && !IsNull(field))
             {
-                root.Device.OutsideRecording(() => found.Add(_unread[field] = root.Device.AllocateCopy(ElementOf(field), live)));
+                root.Device.OutsideRecording(() => found.Add(KeepUnread(field)));
             }
             copies.AddRange(found);
             return;
         }
+    }
+
+    private DevicePtrEx KeepUnread(FieldInfo field)
+    {
+        object? value = field.GetValue(null);
+        DevicePtrEx memory = _unread[field] = value is Array array
+            ? root.Device.AllocateLike(ElementOf(field), array)
+            : root.Device.AllocateMemory(ElementOf(field), 1);
+        new Marshaller(root.Device).Fill(value, memory);
+        return memory;
     }
 
     private List<DevicePtrEx> CopiesOf(FieldInfo field)

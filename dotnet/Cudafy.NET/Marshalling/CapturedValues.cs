@@ -1,0 +1,107 @@
+namespace Cudafy.Host;
+
+/// <summary>What the lambdas of one call capture, and the device's copies of the host arrays among that.</summary>
+internal sealed class CapturedValues : IDisposable
+{
+    private readonly Device _device;
+    private readonly Capture[] _parameters;
+    private readonly object?[] _values;
+    private bool _needsSending;
+    private Marshaller? _copies;
+
+    /// <param name="device">The device that is to run the kernel.</param>
+    /// <param name="captures">Those of a kernel that was translated for the shape of the values.</param>
+    /// <param name="values">From <see cref="Captures.Read"/>.</param>
+    public CapturedValues(Device device, Captures captures, object?[] values)
+    {
+        (_device, _parameters, _values) = (device, captures.Parameters, values);
+        foreach (Capture capture in _parameters)
+        {
+            if (!capture.IsDeviceArray)
+            {
+                _needsSending |= capture.IsReference;
+                continue;
+            }
+            DevicePtrEx memory = ((IDeviceArray)values[capture.Index]!).Memory;
+            if (memory.Disposed || memory.Device != device)
+            {
+                throw new CudafyHostException($"The lambda uses '{capture.Name}', which was disposed or belongs to another device.");
+            }
+            _needsSending |= capture.IsObserved;
+        }
+    }
+
+    /// <summary>Whether one is a handle from Allocate, which C# sees as an empty array.</summary>
+    public bool HasHandle => Array.Exists(_parameters, capture => _values[capture.Index] is Array array && _device.IsOnGPU(array));
+
+    /// <summary>The kernel's own arguments, and then the captured ones. The first call sends the host arrays.</summary>
+    public object?[] Arguments(ReadOnlySpan<object> own, StaticFields statics)
+    {
+        if (_needsSending)
+        {
+            _needsSending = false;
+            Send(statics);
+        }
+        object?[] arguments = new object?[own.Length + _parameters.Length];
+        for (int i = 0; i < own.Length; i++)
+        {
+            arguments[i] = own[i];
+        }
+        for (int i = 0; i < _parameters.Length; i++)
+        {
+            arguments[own.Length + i] = _values[_parameters[i].Index];
+        }
+        return arguments;
+    }
+
+    /// <summary>Copies back the host arrays that the lambdas write.</summary>
+    public void Fetch() => _copies?.Fetch();
+
+    public void Dispose() => _copies?.Free();
+
+    private void Send(StaticFields statics)
+    {
+        foreach (Capture capture in _parameters)
+        {
+            object? value = _values[capture.Index];
+            if (value is string || (value is Array host && (host.Length > 0 || !_device.IsOnGPU(host))))
+            {
+                _values[capture.Index] = Place(capture, value, statics);
+            }
+            else if (capture.IsObserved)
+            {
+                RequireOwnAddress(capture, value!);
+            }
+        }
+        _copies?.Send();
+    }
+
+    private DeviceCopy Place(Capture capture, object host, StaticFields statics)
+    {
+        _device.RefuseRecording($"A lambda that uses the host array '{capture.Name}'");
+        ManifestParameter use = capture.Parameter!;
+        if (use.Written && host is Array { Length: > 0 } array && statics.FieldHolding(array) is { } field)
+        {
+            throw new CudafyHostException(
+                $"The lambda writes '{capture.Name}' and reads {field.DeclaringType}.{field.Name}, which are one array. Use '{capture.Name}' for both.");
+        }
+        // An array that is only written goes too, so that the elements that the loop leaves alone come back.
+        DeviceCopy copy = (_copies ??= new Marshaller(_device)).Place(host, isNeeded: use.Read || use.Written);
+        copy.IsWritten |= use.Written && host is Array;
+        return copy;
+    }
+
+    // A slice may start where its array does, and the code would take the two for one.
+    private void RequireOwnAddress(Capture capture, object array)
+    {
+        foreach (Capture other in _parameters)
+        {
+            if (other.IsObserved && other.DeclaredType == capture.DeclaredType && _values[other.Index] is { } value && value != array &&
+                _device.TryGetDeviceMemory(value)?.Pointer == _device.GetDeviceMemory(array).Pointer)
+            {
+                throw new CudafyHostException(
+                    $"The lambda compares arrays, and cannot tell '{capture.Name}' from '{other.Name}', which starts at the same address.");
+            }
+        }
+    }
+}

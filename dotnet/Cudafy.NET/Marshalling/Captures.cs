@@ -1,0 +1,129 @@
+using System.Reflection;
+
+namespace Cudafy.Host;
+
+/// <summary>All that one lambda kernel reaches from its lambdas' targets, as its manifest lists it.</summary>
+internal sealed class Captures
+{
+    // Stands for what would be in an object that is null, or not of the class that the kernel was made for.
+    private static readonly object Unreached = new();
+
+    // Each comes after its holder.
+    private readonly List<Capture> _all = [];
+    private readonly KernelSpec _spec;
+
+    public Captures(ManifestFunction function, KernelSpec spec)
+    {
+        _spec = spec;
+        foreach (ObjectFact fact in spec.Shape.Facts)
+        {
+            At(fact.Lambda, fact.Path).RealType = fact.Type;
+        }
+        foreach (CapturedObject observed in function.Objects)
+        {
+            if (observed.Lambda < spec.Lambdas.Length)
+            {
+                At(observed.Lambda, observed.Path).IsObserved = true;
+            }
+        }
+
+        // The delegates come last, and each is replaced by parameters that start with its name.
+        ParameterInfo[] declared = spec.Method.GetParameters();
+        int own = declared.Length - spec.Lambdas.Length;
+        Parameters = new Capture[function.Parameters.Length - own];
+        for (int i = 0; i < Parameters.Length; i++)
+        {
+            ManifestParameter parameter = function.Parameters[own + i];
+            bool isOfSecond = spec.Lambdas.Length == 2 && parameter.Name.StartsWith(declared[^1].Name!, StringComparison.Ordinal);
+            (Parameters[i] = At(isOfSecond ? 1 : 0, parameter.CapturePath)).Parameter = parameter;
+        }
+        foreach (Capture capture in _all)
+        {
+            capture.Calls = function.Objects.Length > 0 ? VirtualCalls.Of(function, capture.DeclaredType) : null;
+        }
+    }
+
+    /// <summary>Those that the kernel takes, in its order.</summary>
+    public Capture[] Parameters { get; }
+
+    public IEnumerable<string> NullNames => _spec.Shape.Facts.Where(fact => fact.Type is null).Select(fact => At(fact.Lambda, fact.Path).Name);
+
+    /// <summary>The live value of each, at its <see cref="Capture.Index"/>.</summary>
+    /// <param name="first">The first lambda, if there is one.</param>
+    /// <param name="second">The second.</param>
+    /// <param name="shape">Theirs. The kernel is right for the values just if it was translated for that.</param>
+    public object?[] Read(Delegate? first, Delegate? second, out ClosureShape shape)
+    {
+        object?[] values = new object?[_all.Count];
+        bool mayDiffer = false;
+        for (int i = 0; i < values.Length; i++)
+        {
+            Capture capture = _all[i];
+            object? value = values[i] = capture.Holder is { } holder
+                ? Step(capture, values[holder.Index], holder.RealType)
+                : (capture.Lambda == 0 ? first : second)!.Target ?? throw new CudafyHostException("The delegate of an instance method has a null target.");
+            mayDiffer |= value is null || capture.IsObserved || capture.Calls is not null;
+        }
+        shape = mayDiffer ? ShapeOf(values) : ClosureShape.Declared;
+        return values;
+    }
+
+    private static object? Step(Capture capture, object? holder, Type? expected) =>
+        holder is not null && holder != Unreached && (expected is null || holder.GetType() == expected) ? capture.Field!.GetValue(holder) : Unreached;
+
+    private ClosureShape ShapeOf(object?[] values)
+    {
+        List<ObjectFact>? facts = null;
+        List<object?>? subjects = null;
+        for (int i = 0; i < values.Length; i++)
+        {
+            Capture capture = _all[i];
+            object? value = values[i];
+            if (value is null ? capture.IsReference : IsUnusual(capture, value, values))
+            {
+                (facts, subjects) = (facts ?? [], subjects ?? []);
+                int sameAs = value is null ? -1 : subjects.Count - 1;
+                while (sameAs >= 0 && (subjects[sameAs] != value || facts[sameAs].Lambda != capture.Lambda || facts[sameAs].SameAs >= 0))
+                {
+                    sameAs--;
+                }
+                facts.Add(new ObjectFact(capture.Lambda, capture.Path, value?.GetType(), sameAs));
+                subjects.Add(value);
+            }
+        }
+        return facts is null ? ClosureShape.Declared : new ClosureShape([.. facts]);
+    }
+
+    // An array goes by its address, which says all there is to say.
+    private bool IsUnusual(Capture capture, object value, object?[] values)
+    {
+        if (capture.Parameter is not null || value == Unreached)
+        {
+            return false;
+        }
+        // What the kernel was told stays a fact, so that each translation knows more than the one before.
+        if (capture.RealType is not null || capture.Calls?.OverriddenBy(value.GetType()).Length > 0)
+        {
+            return true;
+        }
+        foreach (Capture other in _all)
+        {
+            if (other != capture && capture.IsObserved && other.IsObserved && other.Lambda == capture.Lambda && values[other.Index] == value)
+            {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Capture At(int lambda, string[] path)
+    {
+        Capture? capture = _all.Find(known => known.Lambda == lambda && known.Path.AsSpan().SequenceEqual(path));
+        if (capture is null)
+        {
+            Capture? holder = path.Length == 0 ? null : At(lambda, path[..^1]);
+            _all.Add(capture = holder is null ? new(_all.Count, lambda, _spec.Lambdas[lambda].DeclaringType!) : new(_all.Count, holder, path[^1]));
+        }
+        return capture;
+    }
+}

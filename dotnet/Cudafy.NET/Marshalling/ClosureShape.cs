@@ -1,0 +1,36 @@
+namespace Cudafy.Host;
+
+/// <summary>What is true of the object at the end of a path from a lambda's target. A null type means null.</summary>
+internal sealed record ObjectFact(int Lambda, string[] Path, Type? Type, int SameAs)
+{
+    public bool Equals(ObjectFact? other) =>
+        other is not null && (Lambda, Type, SameAs) == (other.Lambda, other.Type, other.SameAs) && Path.AsSpan().SequenceEqual(other.Path);
+
+    public override int GetHashCode() => HashCode.Combine(Lambda, Path.LastOrDefault(), Type, SameAs);
+}
+
+/// <summary>
+/// How a closure differs from what its declarations say, in ways that its code could tell: what is null, what is of a
+/// derived class, and which names are one object. Each shape has a kernel of its own.
+/// </summary>
+internal sealed class ClosureShape(ObjectFact[] facts) : IEquatable<ClosureShape>
+{
+    /// <summary>The shape that the build step compiles.</summary>
+    public static readonly ClosureShape Declared = new([]);
+
+    public ObjectFact[] Facts => facts;
+
+    public bool Equals(ClosureShape? other) => this == other || (other is not null && facts.AsSpan().SequenceEqual(other.Facts));
+
+    public override bool Equals(object? obj) => Equals(obj as ClosureShape);
+
+    public override int GetHashCode()
+    {
+        var hash = default(HashCode);
+        foreach (ObjectFact fact in facts)
+        {
+            hash.Add(fact);
+        }
+        return hash.ToHashCode();
+    }
+}

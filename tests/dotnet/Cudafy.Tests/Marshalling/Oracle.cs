@@ -1,0 +1,37 @@
+using Cudafy.Host;
+
+namespace Cudafy.Tests.Marshalling;
+
+/// <summary>Runs one lambda in .NET and on the device, and compares.</summary>
+internal static class Oracle
+{
+    public static GPGPU Gpu => TestDevice.With(typeof(Oracle));
+
+    /// <summary>The body fills <paramref name="results"/>, an element for each index.</summary>
+    public static void Agree(int[] results, Action<int> body)
+    {
+        Array.Fill(results, -1);
+        for (int i = 0; i < results.Length; i++)
+        {
+            body(i);
+        }
+        int[] expected = [.. results];
+        Array.Fill(results, -1);
+        Gpu.For(0, results.Length, body);
+        Assert.Equal(expected, results);
+    }
+
+    /// <summary>Gives the device's message.</summary>
+    public static string BothThrow<TException>(Action<int> body)
+        where TException : Exception
+    {
+        Assert.Throws<TException>(() => body(0));
+        string message = Assert.Throws<CudafyHostException>(() =>
+        {
+            Gpu.For(0, 1, body);
+            Gpu.Synchronize();
+        }).Message;
+        Assert.Contains(typeof(TException).FullName!, message);
+        return message;
+    }
+}

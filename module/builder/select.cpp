@@ -82,7 +82,7 @@ Module select_types(const Module& built, const std::vector<Origin>& types) {
 }
 
 KernelSelector::KernelSelector(const Module& built) : built_(built) {
-    if (!has_units(built))
+    if (!is_as_translated(built))
         return;
     const Manifest& manifest = built.manifest;
     uses_.resize(manifest.functions.size());
@@ -103,7 +103,7 @@ KernelSelector::KernelSelector(const Module& built) : built_(built) {
 
 Module KernelSelector::select(std::uint32_t index) const {
     const Manifest& whole = built_.manifest;
-    if (uses_.empty() || !whole.functions.at(index).is_kernel)
+    if (uses_.empty() || whole.functions.at(index).source.empty())
         return keep_members(built_, {index}, {});
     Module part{.name = built_.name,
                 .translator = built_.translator,

@@ -37,7 +37,7 @@ private:
     void add_images(Module& part) const;
 
     const Module& built_;
-    // For each function; empty if the module has no units.
+    // For each function; empty if the source is not the translator's own.
     std::vector<Uses> uses_;
     std::unordered_map<std::string_view, std::uint32_t> types_;
     std::vector<CurrentImage> images_;

@@ -126,15 +126,19 @@ void print_structs(const Symbols& symbols, Source& source) {
                 source.append(type, "struct " + symbols.name(type) + ";\n");
             }
         }
-        source.append(nullptr, "\n");
+        source.append(Source::foreign, "\n");
     }
     for (const Type* type : symbols.structs) {
         for (const Field& field : type->fields) {
             source.require(type, named_by(field.type));
         }
+        const bool is_dummy = type->layout && type->layout->dummy != Dummy::No;
+        if (is_dummy) {
+            source.require(type, Source::foreign);
+        }
         if (!type->is_native) {
             source.append(type, print_struct(symbols, *type));
-        } else if (type->layout && type->layout->dummy != Dummy::No && !type->fields.empty()) {
+        } else if (is_dummy && !type->fields.empty()) {
             source.append(type, fmt::format("static_assert(sizeof({0}) == {1}, "
                                             "\"the dummy {0} must have one size in C# and in CUDA C\");\n\n",
                                             symbols.name(type), type->size));
@@ -161,7 +165,7 @@ void print_globals(const Symbols& symbols, Source& source) {
             source.require(global, global->rows_of);
         }
     }
-    source.append(nullptr, symbols.globals.empty() ? "" : "\n");
+    source.append(Source::foreign, symbols.globals.empty() ? "" : "\n");
 }
 
 } // namespace cudafy::emit

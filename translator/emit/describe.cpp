@@ -95,7 +95,6 @@ void describe_reach(const Symbols& symbols, Function* kernel,
     std::vector<Function*> forms = kernel->variants;
     forms.push_back(kernel);
     for (const Function* function : reachable_from(forms)) {
-        manifest.functions.back().recurses |= function->is_recursive;
         for (const Block* block : function->blocks) {
             add_site(block->exit.site);
         }
@@ -122,19 +121,16 @@ Manifest describe_program(const Program& program, const Source& source) {
             manifest.types.emplace_back(*type->layout).symbol = symbols.name(type);
         }
     }
-    // Foreign code may need anything.
-    const auto code_of = [&](const Function* kernel) {
-        return symbols.has_foreign_code || !manifest.includes.empty() ? std::vector<TextRange>()
-                                                                      : source.ranges_for(kernel);
-    };
     for (Function* root : program.roots) {
         FunctionInfo& info = manifest.functions.emplace_back(root->info.value_or(FunctionInfo{}));
         info.symbol = root->symbol;
         info.needs_cuda_source = root->accesses->has_foreign_code;
+        info.recurses = std::ranges::any_of(reachable_from(root), &Function::is_recursive);
         if (root->is_kernel) {
-            info.source = code_of(root);
+            info.source = source.ranges_for(root);
             for (const Function* variant : root->variants) {
-                info.variants.push_back({variant->symbol, variant->facts, variant->merged_blocks, code_of(variant)});
+                info.variants.push_back(
+                    {variant->symbol, variant->facts, variant->merged_blocks, source.ranges_for(variant)});
             }
             describe_arrays(*root, info);
             describe_reach(symbols, root, variables, manifest);

@@ -53,6 +53,8 @@ void require_what_it_names(const ir::Function* function, Source& source) {
             needed.insert(node.function);
         } else if (node.op == ir::Op::GlobalAddress) {
             needed.insert(node.global);
+        } else if (node.op == ir::Op::Foreign) {
+            needed.insert(Source::foreign);
         }
     });
     for (const Source::Owner part : needed) {
@@ -78,14 +80,14 @@ Output emit_program(const ir::Program& program) {
     }
     ExpressionPrinter constant_printer(symbols, nullptr);
     const std::string constants = print_constants(program, constant_printer);
-    paste_headers(nullptr, constant_printer.headers);
+    paste_headers(Source::foreign, constant_printer.headers);
     std::vector<PrintedFunction> printed;
     for (const ir::Function* function : program.functions) {
         paste_headers(function, printed.emplace_back(print_function(*function, symbols)).headers);
         require_what_it_names(function, source);
     }
 
-    source.append(nullptr, constants + print_includes(symbols.struct_includes));
+    source.append(Source::foreign, constants + print_includes(symbols.struct_includes));
     print_structs(symbols, source);
     print_globals(symbols, source);
     for (std::size_t i = 0; i < printed.size(); ++i) {
@@ -95,7 +97,7 @@ Output emit_program(const ir::Program& program) {
             source.append(function, printed[i].prototype + "\n");
         }
     }
-    source.append(nullptr, print_includes(symbols.function_includes));
+    source.append(Source::foreign, print_includes(symbols.function_includes));
     for (std::size_t i = 0; i < printed.size(); ++i) {
         source.append(program.functions[i], printed[i].definition + "\n");
     }

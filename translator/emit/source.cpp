@@ -22,6 +22,9 @@ std::vector<TextRange> Source::ranges_for(Owner owner) const {
                                  [&](Owner needed) { return seen.insert(needed).second; });
         }
     }
+    if (seen.contains(foreign)) {
+        return {};
+    }
     std::ranges::sort(ranges, {}, &TextRange::offset);
     std::vector<TextRange> joined;
     for (const TextRange& range : ranges) {

@@ -13,11 +13,13 @@ public:
     // A function, global, type or prelude file, by its address.
     using Owner = const void*;
 
-    // Text with no owner is in the whole source alone.
+    // Owns the text that no translated code needs. Foreign CUDA C may need anything.
+    static constexpr Owner foreign = nullptr;
+
     void append(Owner owner, std::string_view text);
     void require(Owner owner, Owner needed) { parts_[owner].needs.push_back(needed); }
 
-    // The text of the owner and of all that it needs, in order.
+    // The text of the owner and of all that it needs, in order. Empty if that is foreign.
     std::vector<TextRange> ranges_for(Owner owner) const;
     std::string take_text() { return std::move(text_); }
 

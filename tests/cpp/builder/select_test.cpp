@@ -91,6 +91,15 @@ TEST(Select, AKernelIsAWholeModuleWithCurrentCode) {
     EXPECT_EQ(read_cdfy(write_cdfy(part), ""), part);
 }
 
+TEST(Select, AForeignKernelKeepsOnlyItselfWhole) {
+    Module whole = of_many_kernels(5);
+    whole.manifest.functions[0].source.clear();
+    const KernelSelector selector(whole);
+    EXPECT_EQ(selector.select(0).sources, whole.sources);
+    EXPECT_TRUE(has_units(selector.select(2)));
+    EXPECT_LT(selector.select(2).sources.at(0).text.size(), whole.sources.at(0).text.size());
+}
+
 TEST(Select, NamesThatStillClashStayQualified) {
     const Module module = select_types(built(), {{"A", "App"}, {"B", "App"}});
     EXPECT_EQ(names(module.manifest.functions), "A_Add Scale B_Add ");

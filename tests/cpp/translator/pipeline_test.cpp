@@ -87,10 +87,11 @@ std::string joined(const Translation& translation, const std::vector<TextRange>&
 }
 
 TEST(Pipeline, GivesEachFormOfAKernelOnlyItsOwnCode) {
-    const Translation translation =
-        translate({.types = {{FIXTURES "/Release.dll", "Accesses"}, {FIXTURES "/Release.dll", "Variety"}}});
+    const Translation translation = translate({.types = {{FIXTURES "/Release.dll", "Accesses"},
+                                                         {FIXTURES "/Release.dll", "Variety"},
+                                                         {FIXTURES "/Release.dll", "Foreign"}}});
     const FunctionInfo& copy = *std::ranges::find(translation.manifest.functions, "Copy", &FunctionInfo::name);
-    const FunctionInfo& run = *std::ranges::find(translation.manifest.functions, "Run", &FunctionInfo::name);
+    const FunctionInfo& run = *std::ranges::find(translation.manifest.functions, "Variety.Run", &FunctionInfo::name);
     const std::string plain = joined(translation, copy.source);
     const std::string restricted = joined(translation, copy.variants.at(0).source);
     EXPECT_TRUE(contains(plain, "void Copy(") && !contains(plain, "void Copy_restricted("));
@@ -100,7 +101,7 @@ TEST(Pipeline, GivesEachFormOfAKernelOnlyItsOwnCode) {
         EXPECT_FALSE(contains(plain + restricted, others)) << others;
     }
     EXPECT_TRUE(run.recurses && !copy.recurses);
-    EXPECT_TRUE(translate(request_for("Release", "Foreign")).manifest.functions.at(0).source.empty());
+    EXPECT_TRUE(std::ranges::find(translation.manifest.functions, "Foreign.Run", &FunctionInfo::name)->source.empty());
 }
 
 TEST(Pipeline, GivesTheSameBytesEachTime) {

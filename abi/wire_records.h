@@ -57,6 +57,13 @@ constexpr auto wire_fields(const CapturedObject& /*record*/) {
     };
 }
 
+constexpr auto wire_fields(const BoundCalls& /*record*/) {
+    return std::tuple{
+        &BoundCalls::type,
+        &BoundCalls::methods,
+    };
+}
+
 constexpr auto wire_fields(const FunctionInfo& /*record*/) {
     return std::tuple{
         &FunctionInfo::name,
@@ -70,6 +77,7 @@ constexpr auto wire_fields(const FunctionInfo& /*record*/) {
         &FunctionInfo::type_arguments,
         &FunctionInfo::lambdas,
         &FunctionInfo::objects,
+        &FunctionInfo::bound_calls,
         &FunctionInfo::needs_cuda_source,
     };
 }

@@ -118,6 +118,11 @@ constexpr auto describe_object = [](auto& io, auto& object) {
     io.each("Capture", object.path, describe_text);
 };
 
+constexpr auto describe_bound_calls = [](auto& io, auto& calls) {
+    io.attribute("Type", calls.type);
+    io.each("Method", calls.methods, describe_text);
+};
+
 constexpr auto describe_parameter = [](auto& io, auto& parameter) {
     io.attribute("Passing", parameter.passing);
     describe_value(io, parameter.type, "ValueType");
@@ -219,6 +224,7 @@ private:
         io.each("TypeArgument", function.type_arguments, describe_text);
         io.each("Lambda", function.lambdas, describe_text);
         io.each("Object", function.objects, describe_object);
+        io.each("BoundCalls", function.bound_calls, describe_bound_calls);
         io.each("Variant", function.variants, describe_variant);
         if constexpr (Io::reads)
             read_old_variant(io, function);

@@ -56,7 +56,7 @@ struct Parameter {
     // Whether the kernel may read or write the elements. True unless proved otherwise.
     bool read = true;
     bool written = true;
-    // In a lambda kernel, the fields that lead from the delegate's target to this value; otherwise empty.
+    // In a lambda kernel, the fields that lead from the delegate's target to this value, each as "Type::field".
     std::vector<std::string> capture_path;
 
     bool operator==(const Parameter&) const = default;
@@ -131,6 +131,14 @@ struct CapturedObject {
     bool operator==(const CapturedObject&) const = default;
 };
 
+// The virtual methods that a kernel calls directly, taking an object of this class to have no other override of them.
+struct BoundCalls {
+    std::string type;
+    std::vector<std::string> methods;
+
+    bool operator==(const BoundCalls&) const = default;
+};
+
 struct FunctionInfo {
     // The key in the module: the bare name where that is unique, else qualified.
     std::string name;
@@ -153,7 +161,9 @@ struct FunctionInfo {
     std::vector<std::string> type_arguments;
     // A lambda kernel's lambda, as "DeclaringType::MetadataName", one for each delegate parameter.
     std::vector<std::string> lambdas;
+    // Those that it could tell from another, or that are on the way to no parameter.
     std::vector<CapturedObject> objects;
+    std::vector<BoundCalls> bound_calls;
     // Whether it reaches CUDA C with no C# meaning: InsertCode or a dummy.
     bool needs_cuda_source = false;
     // It reaches recursion, so the compiler cannot tell how much stack it needs.

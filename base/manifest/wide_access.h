@@ -1,4 +1,4 @@
-// What a kernel's second entry point assumes of its arrays, and the runtime checks at each launch.
+// What a no-overlap variant assumes of its arrays, and the runtime checks at each launch.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,5 @@
 // A lambda kernel rebuilds each lambda's closure from its own parameters, then calls the generic kernel's body.
+#include "analysis/points_to.h"
 #include "clr/source_names.h"
 #include "import/body.h"
 #include "import/delegates.h"
@@ -15,32 +16,12 @@
 namespace cudafy::import {
 namespace {
 
-// Whether a struct's method stores to its `this`, itself or through the methods that it calls on it.
-bool changes_this(const ir::Function& method, std::set<const ir::Function*>& seen) {
-    if (method.parameters.empty() || !seen.insert(&method).second) {
-        return false;
+// Whether a struct's method stores to its `this`, itself or through what it calls.
+bool changes_this(ir::Function* method) {
+    if (!method->accesses) {
+        find_accesses(reachable_from(method));
     }
-    std::set<const ir::Variable*> inside{method.parameters.front()};
-    const auto points_inside = [&](const ir::Expr* address) {
-        const ir::Expr& root = ir::address_root(*address);
-        return root.op == ir::Op::Get && inside.contains(root.variable);
-    };
-    for (const ir::Block* block : method.blocks) {
-        for (const ir::Statement& statement : block->statements) {
-            const ir::Expr* value = statement.value;
-            if (statement.kind == ir::StatementKind::Store && points_inside(statement.address)) {
-                return true;
-            }
-            if (value && value->op == ir::Op::Call && !value->operands.empty() && points_inside(value->operands[0]) &&
-                changes_this(*value->function, seen)) {
-                return true;
-            }
-            if (statement.assigns() && points_inside(value)) {
-                inside.insert(statement.variable);
-            }
-        }
-    }
-    return false;
+    return method->accesses->stored_to.contains(ir::place::target_of(0));
 }
 
 struct Lambda {
@@ -124,9 +105,8 @@ private:
     }
 
     void note_receiver(const ir::Expr& call) {
-        std::set<const ir::Function*> seen;
         const ir::Expr* step = call.operands[0];
-        if (step->op == ir::Op::FieldAddress && changes_this(*call.function, seen)) {
+        if (step->op == ir::Op::FieldAddress && changes_this(call.function)) {
             for (; step->op == ir::Op::FieldAddress; step = step->operands[0]) {
                 changed_.insert(step->field);
             }

@@ -83,9 +83,8 @@ void describe_virtual_calls(Context& context, ir::Function& kernel) {
     for (const auto& [type, methods] : observed_from(context, &kernel).virtual_calls) {
         calls[type->name].insert(methods.begin(), methods.end());
     }
-    const auto no_lambda = static_cast<std::uint32_t>(kernel.info->lambdas.size());
     for (const auto& [type, methods] : calls) {
-        kernel.info->objects.push_back({no_lambda, {methods.begin(), methods.end()}, type});
+        kernel.info->bound_calls.push_back({type, {methods.begin(), methods.end()}});
     }
 }
 

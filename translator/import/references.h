@@ -16,8 +16,7 @@ void require_array_arguments(Writer& writer, const Method& method, const Values&
 // By the function and by all that it reaches.
 Observations observed_from(Context& context, ir::Function* function);
 
-// Lets the host see that an object of another class would not do. Each class that calls were bound for is added to the
-// kernel's `objects`, with a `lambda` one past the last and the methods' names as its `path`.
+// Lists the kernel's BoundCalls, so that the host can see that an object of another class would not do.
 void describe_virtual_calls(Context& context, ir::Function& kernel);
 
 // A static array or a literal has memory of its own on a device, whatever other names it has on the host. Refuses a

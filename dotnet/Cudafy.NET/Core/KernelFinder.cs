@@ -100,9 +100,11 @@ internal sealed class KernelFinder(Device device, ProgramSet programs)
             _found[name] = named[0];
             return named[0];
         }
+        // The modules may change meanwhile, and then the choice goes to the old table.
+        ConcurrentDictionary<object, object> found = _found;
         LoadedKernel chosen = Choose(name, named, arguments) ?? throw new CudafyHostException(whyNone);
-        _found.TryGetValue(name, out object? earlier);
-        _found[name] = (Choice[])[.. earlier as Choice[] ?? [], new Choice(arguments, chosen)];
+        found.TryGetValue(name, out object? earlier);
+        found[name] = (Choice[])[.. earlier as Choice[] ?? [], new Choice(arguments, chosen)];
         return chosen;
     }
 
@@ -179,8 +181,25 @@ internal sealed class KernelFinder(Device device, ProgramSet programs)
         {
             return null;
         }
-        (NativeModule module, int index) = KernelModules.For(new KernelSpec(method, [], ClosureShape.Declared), owner.Manifest.Options);
-        return new LoadedProgram(device, module, owner).Kernel(index);
+        KernelModule made;
+        ulong id;
+        // Launches on other threads must not wait for the translator or a compiler.
+        programs.Gate.Exit();
+        try
+        {
+            made = KernelModules.For(new KernelSpec(method, [], ClosureShape.Declared), owner.Manifest.Options);
+            id = LoadedProgram.LoadCode(device, made.Module);
+        }
+        finally
+        {
+            programs.Gate.Enter();
+        }
+        if (programs.Contains(owner) && FindLoaded(method) is null)
+        {
+            return new LoadedProgram(device, made.Module, id, owner).Kernel(made.Index);
+        }
+        Native.cudafy_program_unload(device.Handle, id).Check();
+        return Search(method);
     }
 
     // A C# method may be only the signature of a dummy or of hand-written code.

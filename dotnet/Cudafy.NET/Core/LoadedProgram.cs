@@ -5,10 +5,17 @@ namespace Cudafy.Host;
 /// <summary>A module on a device.</summary>
 internal sealed unsafe class LoadedProgram
 {
-    /// <param name="device">Where to load it.</param>
-    /// <param name="module">Compiled now, if the device lacks code for it.</param>
+    /// <summary>Loads a module, which may compile it.</summary>
+    public LoadedProgram(Device device, NativeModule module)
+        : this(device, module, LoadCode(device, module), parent: null)
+    {
+    }
+
+    /// <param name="device">Where it is loaded.</param>
+    /// <param name="module">Its module.</param>
+    /// <param name="id">From <see cref="LoadCode"/>.</param>
     /// <param name="parent">For a generic kernel's instance, the program whose static fields it shares.</param>
-    public LoadedProgram(Device device, NativeModule module, LoadedProgram? parent = null)
+    public LoadedProgram(Device device, NativeModule module, ulong id, LoadedProgram? parent)
     {
         Device = device;
         Module = module;
@@ -16,12 +23,7 @@ internal sealed unsafe class LoadedProgram
         Manifest = module.Manifest;
         Functions = Manifest.Functions;
         Variables = Manifest.Variables;
-        HasCode = device.EmulatorMode != eEmulatorMode.Managed || Device.EmulatorProblem is null;
-        ulong id;
-        Status status = HasCode
-            ? Native.cudafy_program_load(device.Handle, module.Handle, &id)
-            : Native.cudafy_program_declare(device.Handle, module.Handle, &id);
-        status.Check();
+        HasCode = CanHaveCode(device);
         Id = id;
         Statics = parent?.Statics ?? new StaticFields(this);
         try
@@ -61,6 +63,17 @@ internal sealed unsafe class LoadedProgram
 
     public StaticFields Statics { get; }
 
+    /// <summary>The step that may compile, and so needs no lock.</summary>
+    public static ulong LoadCode(Device device, NativeModule module)
+    {
+        ulong id;
+        Status status = CanHaveCode(device)
+            ? Native.cudafy_program_load(device.Handle, module.Handle, &id)
+            : Native.cudafy_program_declare(device.Handle, module.Handle, &id);
+        status.Check();
+        return id;
+    }
+
     /// <summary>By its index among <see cref="Functions"/>.</summary>
     public LoadedKernel Kernel(int function)
     {
@@ -78,6 +91,8 @@ internal sealed unsafe class LoadedProgram
         }
         Native.cudafy_program_unload(Device.Handle, Id).Check();
     }
+
+    private static bool CanHaveCode(Device device) => device.EmulatorMode != eEmulatorMode.Managed || Device.EmulatorProblem is null;
 }
 
 /// <summary>A kernel of a loaded program.</summary>

@@ -7,6 +7,9 @@ namespace Cudafy.Loops;
 // Reductions and prefix sums. Their lambdas capture as those of For do.
 internal sealed unsafe partial class LoopRunner
 {
+    /// <summary>Lets a test run, on any device, the path that a GPU takes for a long range.</summary>
+    public bool AlwaysFoldsInWarps { get; init; }
+
     public T Reduce<T>(int fromInclusive, int toExclusive, T identity, Func<int, T> element, Func<T, T, T> combine)
         where T : unmanaged
     {
@@ -96,6 +99,10 @@ internal sealed unsafe partial class LoopRunner
         }
     }
 
+    // Where every multiprocessor still has its fill of threads when each takes several elements. A CPU gains nothing by it.
+    private bool FoldsInWarps(int from, int to) =>
+        AlwaysFoldsInWarps || (!device.IsEmulator && (long)to - from >= device.Multiprocessors * 2048L * Wide.Elements);
+
     private T Fold<T>(
         Delegate kernel, int from, int to, T identity, Func<int, T> element, Func<T, T, T> combine, bool passesOperator = false)
         where T : unmanaged
@@ -112,7 +119,7 @@ internal sealed unsafe partial class LoopRunner
             return FoldAsCSharp(call, kernel.Method.Name, from, to, identity, element, combine);
         }
 
-        FoldPlan plan = FillsGpu(from, to)
+        FoldPlan plan = FoldsInWarps(from, to)
             ? FoldPlan.ForWarps(from, to, 16 * device.Multiprocessors)
             : FoldPlan.ForThreads(FoldSource.ThreadRuns, from, to, 8 * device.Multiprocessors);
         using var partials = new DeviceArray<T>(device.AllocateMemory(ElementType.Of<T>(), plan.Blocks));

@@ -70,9 +70,6 @@ internal sealed partial class LoopRunner(Device device)
         ? lambda?.Method
         : throw new ArgumentException("A delegate with several targets cannot run on a device.");
 
-    // Whether every multiprocessor still has its fill of threads when each takes several elements.
-    private bool FillsGpu(int from, int to) => !device.IsEmulator && (long)to - from >= device.Multiprocessors * 2048L * Wide.Elements;
-
     private LoopCall BeginLoop(Delegate kernel, Delegate? first = null, Delegate? second = null)
     {
         device.RequireOpen();

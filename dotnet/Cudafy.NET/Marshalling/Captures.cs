@@ -21,10 +21,7 @@ internal sealed class Captures
         }
         foreach (CapturedObject observed in function.Objects)
         {
-            if (observed.Lambda < spec.Lambdas.Length)
-            {
-                At(observed.Lambda, observed.Path).IsObserved = true;
-            }
+            At(observed.Lambda, observed.Path).IsObserved = true;
         }
 
         // The delegates come last, and each is replaced by parameters that start with its name.
@@ -39,7 +36,7 @@ internal sealed class Captures
         }
         foreach (Capture capture in _all)
         {
-            capture.Calls = function.Objects.Length > 0 ? VirtualCalls.Of(function, capture.DeclaredType) : null;
+            capture.Calls = VirtualCalls.Of(function, capture.DeclaredType);
         }
     }
 

@@ -15,18 +15,8 @@ internal sealed class VirtualCalls(Type boundFor, string[] names)
     private readonly ConditionalWeakTable<Type, string[]> _overridden = [];
 
     /// <summary>Null if the kernel binds no call for exactly that class.</summary>
-    public static VirtualCalls? Of(ManifestFunction kernel, Type type)
-    {
-        foreach (CapturedObject entry in kernel.Objects)
-        {
-            // An entry that belongs to no lambda stands for a class, and its path names the methods.
-            if (entry.Lambda == kernel.Lambdas.Length && entry.Type == type.ToString())
-            {
-                return new VirtualCalls(type, entry.Path);
-            }
-        }
-        return null;
-    }
+    public static VirtualCalls? Of(ManifestFunction kernel, Type type) =>
+        Array.Find(kernel.BoundCalls, calls => calls.Type == type.ToString()) is { } bound ? new VirtualCalls(type, bound.Methods) : null;
 
     /// <summary>The names of those that a derived class may override.</summary>
     public string[] OverriddenBy(Type real) =>

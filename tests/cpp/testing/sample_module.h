@@ -37,6 +37,7 @@ inline Module sample_module() {
          .type_arguments = {"System.Int32"},
          .lambdas = {"App.Tint+<>c::<Main>b__0"},
          .objects = {{0, {"<>4__this"}, "App.Tint"}, {0, {"other", "next"}, "App.Tint", 0}},
+         .bound_calls = {{"App.Tint", {"Area", "Name"}}},
          .needs_cuda_source = true,
          .recurses = true},
         {.name = "Add", .origin = origin, .dummy = Dummy::NotIncluded}};

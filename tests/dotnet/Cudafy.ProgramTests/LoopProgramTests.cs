@@ -3,7 +3,7 @@ namespace Cudafy.ProgramTests;
 /// <summary>A program that uses <c>For</c> and its like, and one kernel.</summary>
 public class LoopProgramTests : Workspace
 {
-    private const string Results = "21006|14008|7005|7006|7007|14003";
+    private const string Results = "21006|14008|7005|7006|7007|7008|7009|14003";
 
     public LoopProgramTests() => Use("LOOPS/Program.dll");
 
@@ -15,7 +15,7 @@ public class LoopProgramTests : Workspace
         // The module is built from a twin with the same MVID and other constants, so the results tell where code came from.
         const byte LoadConstant = 0x20;
         byte[] twin = File.ReadAllBytes(At("Program.dll"));
-        for (int constant = 7001; constant <= 7007; constant++)
+        for (int constant = 7001; constant <= 7009; constant++)
         {
             int at = twin.AsSpan().IndexOf([LoadConstant, .. BitConverter.GetBytes(constant)]);
             BitConverter.GetBytes(1).CopyTo(twin, at + 1);
@@ -25,7 +25,7 @@ public class LoopProgramTests : Workspace
         Succeeds("build", "Program.dll");
         Use("LOOPS/Program.dll");
         Assert.Contains("PrefixSum<System.Int32>", Succeeds("inspect", "Program.cdfy"));
-        Assert.Equal("3|2|1|7006|7007|2", Program());
+        Assert.Equal("3|2|1|7006|7007|1|7009|2", Program());
     }
 
     [Fact]
@@ -34,7 +34,7 @@ public class LoopProgramTests : Workspace
         Use("REFUSED/Program.dll");
         Outcome outcome = Cudafy("build", "Program.dll");
         Assert.Equal(1, outcome.Status);
-        Assert.Matches(@"Loops\.cs\(28,\d+\): error CDFY0018: .*'weights'", outcome.Errors);
+        Assert.Matches(@"Loops\.cs\(40,\d+\): error CDFY0018: .*'weights'", outcome.Errors);
     }
 
     [Fact]

@@ -42,14 +42,23 @@ public abstract partial class GPGPU
     public void LoadModule(CudafyModule module, bool unload = true)
     {
         ArgumentNullException.ThrowIfNull(module);
+        Core.RequireOpen();
+        // This may compile, so launches on other threads must not wait for it.
+        var program = new LoadedProgram(Core, module.ForLoading(gpu: !Core.IsEmulator));
         lock (Programs.Gate)
         {
-            Core.RequireOpen();
-            if (!unload)
+            try
             {
-                RefuseClashes(module);
+                if (!unload)
+                {
+                    RefuseClashes(module);
+                }
             }
-            var program = new LoadedProgram(Core, module.ForLoading(gpu: !Core.IsEmulator));
+            catch (CudafyHostException)
+            {
+                program.Unload();
+                throw;
+            }
             if (unload && _modules.Count > 0)
             {
                 UnloadModules();

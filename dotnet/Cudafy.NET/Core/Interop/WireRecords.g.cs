@@ -195,6 +195,18 @@ internal sealed class CapturedObject : IWireRecord
         writer.Number(Lambda).Texts(Path).Text(Type).Number(SameAs);
 }
 
+internal sealed class BoundCalls
+{
+    internal readonly string Type;
+    internal readonly string[] Methods;
+
+    internal BoundCalls(WireReader reader)
+    {
+        Type = reader.Text();
+        Methods = reader.Texts();
+    }
+}
+
 internal sealed class ManifestFunction
 {
     internal readonly string Name;
@@ -208,6 +220,7 @@ internal sealed class ManifestFunction
     internal readonly string[] TypeArguments;
     internal readonly string[] Lambdas;
     internal readonly CapturedObject[] Objects;
+    internal readonly BoundCalls[] BoundCalls;
     internal readonly bool NeedsCudaSource;
 
     internal ManifestFunction(WireReader reader)
@@ -223,6 +236,7 @@ internal sealed class ManifestFunction
         TypeArguments = reader.Texts();
         Lambdas = reader.Texts();
         Objects = reader.List(static reader => new CapturedObject(reader));
+        BoundCalls = reader.List(static reader => new BoundCalls(reader));
         NeedsCudaSource = reader.Flag();
     }
 }

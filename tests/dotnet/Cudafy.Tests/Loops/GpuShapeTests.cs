@@ -1,9 +1,10 @@
+using Cudafy.Host;
 using Cudafy.Loops;
 using Cudafy.Managed;
 
 namespace Cudafy.Tests.Loops;
 
-// The emulator never takes the paths that a GPU takes for large ranges, so these run the kernels as C#.
+// The emulator never takes the paths that a GPU takes for large ranges, so these force them or run them as C#.
 public class GpuShapeTests
 {
     [Theory]
@@ -19,6 +20,22 @@ public class GpuShapeTests
             Run(stage.Blocks, t => FoldKernels.Reduce(t, stage, Affine.Identity, partials, Affine.Of, Affine.Then));
         }
         Assert.Equal(Enumerable.Range(from, to - from).Select(Affine.Of).Aggregate(Affine.Then), partials[0]);
+    }
+
+    [Theory]
+    [InlineData(0, 0)]
+    [InlineData(3, 0)]
+    [InlineData(0, 1)]
+    public void TranslatedWarpRunsKeepTheOrderAtAnyAlignment(int from, int offset)
+    {
+        const int To = 3000;
+        GPGPU gpu = TestDevice.With(typeof(ForTests));
+        var loops = new LoopRunner(gpu.Core) { AlwaysFoldsInWarps = true };
+        using DeviceArray<int> whole = gpu.CreateArray<int>([.. Enumerable.Range(-offset, To + offset)]);
+        DeviceArray<int> values = whole[offset..];
+        Assert.Equal(
+            Enumerable.Range(from, To - from).Select(Affine.Of).Aggregate(Affine.Then),
+            loops.Reduce(from, To, Affine.Identity, i => Affine.Of(values[i]), Affine.Then));
     }
 
     [Fact]

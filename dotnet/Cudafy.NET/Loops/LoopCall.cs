@@ -42,7 +42,15 @@ internal sealed class LoopCall : IDisposable
     }
 
     /// <summary>Copies back the host arrays that the lambdas write.</summary>
-    public void Finish() => _captured.Fetch();
+    public void Finish()
+    {
+        _captured.Fetch();
+        // Using a null is the likeliest fault of all, and it belongs to this call rather than to a later one.
+        if (_kernel.Captures.HasNull && !_kernel.Device.IsRecording)
+        {
+            _kernel.Device.Synchronize();
+        }
+    }
 
     public void Dispose() => _captured.Dispose();
 }

@@ -15,6 +15,7 @@ internal sealed class Captures
     public Captures(ManifestFunction function, KernelSpec spec)
     {
         _spec = spec;
+        HasNull = Array.Exists(spec.Shape.Facts, fact => fact.Type is null);
         foreach (ObjectFact fact in spec.Shape.Facts)
         {
             At(fact.Lambda, fact.Path).RealType = fact.Type;
@@ -42,6 +43,8 @@ internal sealed class Captures
 
     /// <summary>Those that the kernel takes, in its order.</summary>
     public Capture[] Parameters { get; }
+
+    public bool HasNull { get; }
 
     public IEnumerable<string> NullNames => _spec.Shape.Facts.Where(fact => fact.Type is null).Select(fact => At(fact.Lambda, fact.Path).Name);
 

@@ -33,6 +33,7 @@ TEST_F(Cdfy, Format1ReadsWithAllThatItHeld) {
     kernel.source.clear();
     kernel.variants = {{.symbol = "Tint_Apply_restricted", .facts = {.no_overlap = true}}};
     kernel.objects.clear();
+    kernel.bound_calls.clear();
     kernel.recurses = false;
     expected.manifest.types[0].fields[0].depth = 0;
     expected.site_numbers.clear();

@@ -13,8 +13,8 @@ namespace {
 
 // The last holder removed the file on release, so a lock won on that file guards nothing.
 bool is_still_at(const Descriptor& file, const std::string& path) {
-    struct stat opened {};
-    struct stat named {};
+    struct stat opened{};
+    struct stat named{};
     return fstat(file.get(), &opened) == 0 && stat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
 }
 

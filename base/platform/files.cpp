@@ -17,7 +17,7 @@ namespace cudafy::platform {
 namespace {
 
 std::optional<struct stat> status_of(const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     return stat(path.c_str(), &status) == 0 ? std::optional(status) : std::nullopt;
 }
 
@@ -52,7 +52,7 @@ std::vector<std::string> list_names(const std::string& folder) {
 
 std::string read_file(const std::string& path, std::uint64_t size_limit) {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    struct stat status {};
+    struct stat status{};
     if (!file.valid() || fstat(file.get(), &status) != 0)
         fail(ErrorKind::Input, "Cannot read {}: {}.", path, error_text());
     // The size is only a guess: a pipe has none. The spare byte shows the end without a second allocation.

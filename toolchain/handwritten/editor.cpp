@@ -39,8 +39,7 @@ std::string_view Editor::text_of(TextRange range) const {
 
 void Editor::blank(TextRange range) {
     std::string& text = files_[range.file].text;
-    std::replace_if(
-        text.begin() + range.begin, text.begin() + range.end, [](char c) { return c != '\n'; }, ' ');
+    std::replace_if(text.begin() + range.begin, text.begin() + range.end, [](char c) { return c != '\n'; }, ' ');
 }
 
 void Editor::blank_between_tokens(TextRange gap) {

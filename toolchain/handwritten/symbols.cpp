@@ -41,7 +41,7 @@ std::string plain_name(std::string_view qualified) {
 }
 
 template <typename Member>
-std::map<std::string, int> count_by(const std::vector<Member>& members, std::string Member::*name) {
+std::map<std::string, int> count_by(const std::vector<Member>& members, std::string Member::* name) {
     std::map<std::string, int> counts;
     for (const Member& member : members) {
         ++counts[member.*name];

@@ -8,7 +8,9 @@ namespace cooperative_groups {
 #define CUDAFY_OPERATOR(name, expression)                                                                              \
     template <typename T>                                                                                              \
     struct name {                                                                                                      \
-        __device__ T operator()(T a, T b) const { return expression; }                                                 \
+        __device__ T operator()(T a, T b) const {                                                                      \
+            return expression;                                                                                         \
+        }                                                                                                              \
     };
 CUDAFY_OPERATOR(plus, a + b)
 CUDAFY_OPERATOR(less, b < a ? b : a)

@@ -2,9 +2,12 @@
 
 #include "import/import.h"
 #include "ir/call_graph.h"
+#include "ir/validate.h"
 #include "lower/passes.h"
 #include "optimise/passes.h"
 #include "raise/passes.h"
+
+#include <algorithm>
 
 namespace cudafy {
 namespace {
@@ -14,13 +17,6 @@ using namespace passes;
 template <void (*Pass)(ir::Program&)>
 void whole(ir::Program& program, const TranslationRequest&) {
     Pass(program);
-}
-
-template <void (*Pass)(ir::Program&, ir::Function&)>
-void each(ir::Program& program, const TranslationRequest&) {
-    for (ir::Function* function : program.functions) {
-        Pass(program, *function);
-    }
 }
 
 void import_stage(ir::Program& program, const TranslationRequest& request) {
@@ -37,45 +33,81 @@ constexpr Stage table[] = {
 
     // Lower. Inlining brings lambdas to their calls and sizes to their arrays; the next three deal with what it leaves.
     {"inline-calls", whole<inline_calls>},
-    {"weigh-lambdas", each<weigh_lambdas>},
+    {"weigh-lambdas", weigh_lambdas},
     {"dispatch-delegates", whole<dispatch_delegates>},
-    {"check-sizes", each<check_sizes>, true},
+    {"check-sizes", check_sizes, true},
     // Every call's target is known now.
     {"analyze-pointers", whole<analyze_pointers>, true},
-    {"check-escapes", each<check_escapes>, true},
-    {"check-static-writes", each<check_static_writes>, true},
-    {"mark-counters", each<mark_counters>, true},
+    {"check-escapes", check_escapes, true},
+    {"check-static-writes", check_static_writes, true},
+    {"mark-counters", mark_counters, true},
 
     // Optimise. What holds for any launch comes before the kernels are copied.
     {"relax-atomics", whole<relax_atomics>, true},
     {"make-variants", whole<make_variants>},
-    {"apply-facts", each<apply_facts>},
+    {"apply-facts", apply_facts},
     // The second takes every any-order loop that the first leaves.
-    {"merge-rounds", each<merge_rounds>},
-    {"distribute-rounds", each<distribute_rounds>},
-    {"unroll-loops", each<unroll_loops>},
+    {"merge-rounds", merge_rounds},
+    {"distribute-rounds", distribute_rounds},
+    {"unroll-loops", unroll_loops},
 
     // Raise. The next is exact only once each address is written where it is used.
-    {"form-expressions", each<form_expressions>},
-    {"check-alignment", each<check_alignment>, true},
+    {"form-expressions", form_expressions},
+    {"check-alignment", check_alignment, true},
     // After the last check, so that all refusals come at once, and none from code that turned out to be dead.
     {"report-refusals", refusal_stage, true},
     // It looks for forms in whole expressions.
-    {"avoid-assembler-bugs", each<avoid_assembler_bugs>},
+    {"avoid-assembler-bugs", avoid_assembler_bugs},
     // While arrays have the names that the user gave them.
     {"number-sites", whole<number_sites>, true},
     {"name-symbols", whole<name_symbols>, true},
     {"place-globals", whole<place_globals>, true},
-    {"structure-control-flow", each<structure_control_flow>},
+    {"structure-control-flow", structure_control_flow},
     // A name need be unique only within its variable's scope.
-    {"place-declarations", each<place_declarations>, true},
-    {"name-variables", each<name_variables>, true},
+    {"place-declarations", place_declarations, true},
+    {"name-variables", name_variables, true},
 };
+
+void check(const ir::Function& function, const Stage& stage) {
+    if (!stage.only_inspects) {
+        validate(function, stage.name);
+    }
+}
+
+bool is_on_program(const Stage& stage) {
+    return std::holds_alternative<Stage::OnProgram>(stage.run);
+}
+
+// A function goes through all of them while it is in the cache. Callers go first, so that a pass finds their callees as
+// they were before any of these stages.
+void run_on_functions(std::span<const Stage> stages, ir::Program& program) {
+    for (auto function = program.functions.rbegin(); function != program.functions.rend(); ++function) {
+        for (const Stage& stage : stages) {
+            std::get<Stage::OnFunction>(stage.run)(program, **function);
+            check(**function, stage);
+        }
+    }
+}
 
 } // namespace
 
 std::span<const Stage> stages() {
     return table;
+}
+
+void run_stages(std::span<const Stage> stages, ir::Program& program, const TranslationRequest& request) {
+    for (auto first = stages.begin(); first != stages.end();) {
+        const auto stage = std::find_if(first, stages.end(), is_on_program);
+        run_on_functions({first, stage}, program);
+        if (stage == stages.end()) {
+            return;
+        }
+        std::get<Stage::OnProgram>(stage->run)(program, request);
+        for (const ir::Function* function : program.functions) {
+            check(*function, *stage);
+        }
+        first = stage + 1;
+    }
 }
 
 } // namespace cudafy

@@ -64,7 +64,7 @@ void run_pass(std::string name, ir::Program& program) {
     std::ranges::replace(name, '_', '-');
     const auto stage = std::ranges::find(stages(), name, &Stage::name);
     ASSERT_NE(stage, stages().end()) << name << " is not in the pipeline";
-    stage->run(program, {});
+    run_stages({stage, 1}, program, {});
 }
 
 // Accesses are shown for their own pass alone.

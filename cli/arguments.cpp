@@ -44,7 +44,7 @@ void add_code_options(CLI::App& command, CodeOptions& options) {
         .add_option_function<std::string>("--float", set_float_mode,
                                           "exact is bit-equal to .NET; fast is nvcc's fast math")
         ->transform(CLI::IsMember({"default", "exact", "fast"}, CLI::ignore_case));
-    command.add_flag("--checks", options.checks, "Check indices and divisions on the GPU");
+    command.add_flag("--checks,!--no-checks", options.checks, "Check indices and divisions, which is the default");
 }
 
 void set_architectures(BuildRequest& request, const std::vector<std::string>& names) {

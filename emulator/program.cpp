@@ -11,8 +11,9 @@
 namespace cudafy::emulator {
 namespace {
 
+// Only check mode asks for lines, and it checks whatever the options say.
 CompileUnit for_emulator(CompileUnit unit, bool with_lines) {
-    unit.options.checks = true;
+    unit.options.checks |= unit.options.debug || with_lines;
     unit.options.debug = false;
     unit.options.line_info = with_lines;
     return unit;

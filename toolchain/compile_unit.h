@@ -17,8 +17,8 @@ enum class FloatMode : std::uint8_t {
 // The choices that change the code made from one source.
 struct CodeOptions {
     FloatMode float_mode = FloatMode::Default;
-    // Index and division checks on the GPU.
-    bool checks = false;
+    // Of indices, slices and integer division.
+    bool checks = true;
     // Unoptimised code for a debugger. Implies checks and line information.
     bool debug = false;
     bool line_info = false;

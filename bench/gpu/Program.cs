@@ -2,6 +2,7 @@ using Cudafy;
 using Cudafy.Bench;
 using Cudafy.Bench.Gpu;
 using Cudafy.Host;
+using Cudafy.Translator;
 
 (string Name, Action<GPGPU, Report> Run)[] sections =
 [
@@ -19,9 +20,11 @@ string output = Environment.GetEnvironmentVariable("CUDAFY_RESULTS") ?? "results
 string[] chosen = args;
 if (args is ["--output", var folder, .. var rest])
     (output, chosen) = (folder, rest);
+if (chosen is ["--no-checks", .. var names])
+    (CudafyTranslator.Checks, chosen) = (false, names);
 if (chosen.Except(sections.Select(section => section.Name)).Any())
 {
-    Console.Error.WriteLine($"usage: gpu [--output folder] [{string.Join('|', sections.Select(s => s.Name))}]...");
+    Console.Error.WriteLine($"usage: gpu [--output folder] [--no-checks] [{string.Join('|', sections.Select(s => s.Name))}]...");
     return 2;
 }
 

@@ -72,7 +72,7 @@ void fail_with(Result result, std::string_view action) {
     if (is_sticky(result)) {
         fail(ErrorKind::Host,
              "An earlier kernel crashed on the GPU: {}. The driver refuses further work from this process. To find "
-             "the line, turn checks on, or run with CUDAFY_DEVICE=emulator CUDAFY_EMULATOR=check.",
+             "the line, run with CUDAFY_DEVICE=emulator CUDAFY_EMULATOR=check.",
              describe(driver(), result));
     }
     fail(ErrorKind::Host, "Could not {}: {}.", action, describe(driver(), result));

@@ -38,12 +38,12 @@ replaces_a_deleted_module() {
 }
 
 takes_options_from_properties() {
-    CudafyArchitectures='sm_80;sm_90' build -p:CudafyFloatMode=exact -p:CudafyChecks=true
+    CudafyArchitectures='sm_80;sm_90' build -p:CudafyFloatMode=exact -p:CudafyChecks=false
     local expected
     for expected in sm_80 sm_90 exact; do
         prints "$expected" inspect $out/App.cdfy
     done
-    grep -q 'Checks="true"' $out/App.cdfy
+    prints "checks off" inspect $out/App.cdfy
     prints "program 9 compiled" run
 }
 

@@ -3,7 +3,7 @@ namespace Cudafy.Host;
 /// <summary>How the emulator runs kernels.</summary>
 public enum eEmulatorMode
 {
-    /// <summary>Native code on all cores, with index and division checks.</summary>
+    /// <summary>Native code on all cores.</summary>
     Fast,
 
     /// <summary>Slower and deterministic; also finds races, bad pointers, unwritten memory and misused barriers.</summary>

@@ -36,7 +36,7 @@ TEST_F(Sources, EveryOptionIsInTheKey) {
     const CodeOptions all[] = {{},
                                {FloatMode::Exact},
                                {FloatMode::Fast},
-                               {.checks = true},
+                               {.checks = false},
                                {.debug = true},
                                {.line_info = true},
                                {.arguments = {"-DA"}}};
@@ -83,7 +83,7 @@ TEST_F(Sources, MissingDummyFileNamesThePlacesTried) {
 TEST_F(Sources, ImageGoesStaleWithItsSourceOrOptions) {
     Module module{.sources = {{"int a;"}}, .images = {{.key = key_of("int a;")}}};
     EXPECT_EQ(current_images(module).size(), 1U);
-    module.options.checks = true;
+    module.options.checks = false;
     EXPECT_TRUE(current_images(module).empty());
     module.sources.clear();
     EXPECT_EQ(current_images(module).size(), 1U);

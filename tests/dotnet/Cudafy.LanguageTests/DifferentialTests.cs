@@ -22,7 +22,7 @@ public abstract class DifferentialTests<TSet>
     // Null where the class as a whole does not load.
     private static readonly Dictionary<Type, GPGPU?> Loaded = [];
 
-    // The emulator always checks, so the GPU is the only place to try the code that users get by default.
+    // A GPU also tries the code that has no checks, which nvcc optimises quite differently.
     private static bool HasChecks => !Devices.IsGpu || !TSet.Assembly.EndsWith(".Release", StringComparison.Ordinal);
 
     private static IEnumerable<MethodInfo> All =>

@@ -34,7 +34,7 @@ public sealed class FaultTests
     [Theory]
     [MemberData(nameof(ReportedWithChecks))]
     public void BadIndicesAndDivisionsAreReportedWithChecks(string build, (string Kernel, string Pattern) fault) =>
-        Expect(Devices.Shared(build, "Faulting", checks: Devices.IsGpu), fault.Kernel, fault.Pattern);
+        Expect(Devices.Shared(build, "Faulting"), fault.Kernel, fault.Pattern);
 
     private static void Expect(GPGPU gpu, string kernel, string pattern)
     {

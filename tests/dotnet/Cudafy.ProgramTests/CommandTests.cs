@@ -27,7 +27,8 @@ public class CommandTests : Workspace
         string source = Succeeds("translate", "Program.dll");
         Assert.Contains("__global__ void Scaled(", source);
         Assert.Equal(source, Succeeds("translate", "Program.dll"));
-        Assert.StartsWith("#define CUDAFY_CHECKS 1\n", Succeeds("translate", "Program.dll", "--checks"));
+        Assert.StartsWith("#define CUDAFY_CHECKS 1\n", Succeeds("translate", "Program.dll"));
+        Assert.DoesNotContain("#define CUDAFY_CHECKS 1", Succeeds("translate", "Program.dll", "--no-checks"));
         Assert.Contains("ldarg", Succeeds("translate", "Program.dll", "--stage", "il"));
         Assert.Contains("Scaled", Succeeds("translate", "Program.dll", "--stage", "import"));
         Assert.Equal(0, Compiles);
@@ -115,7 +116,7 @@ public class CommandTests : Workspace
         Variables["TERM"] = "xterm";
         InstallNvcc("sleep 1; echo '.version 9.0' > module.out");
         Assert.Contains("Compiling Program for sm_75", Shell("script -qec '\"$CUDAFY\" build Program.dll' /dev/null </dev/null").Output);
-        Assert.Equal("", Cudafy("build", "Program.dll", "--checks").Errors);
+        Assert.Equal("", Cudafy("build", "Program.dll", "--no-checks").Errors);
     }
 
     [Fact]

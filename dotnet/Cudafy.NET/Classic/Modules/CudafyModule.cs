@@ -64,7 +64,7 @@ public partial class CudafyModule
         set => SetOptions(Contents.Options with { FloatMode = value }, null);
     }
 
-    /// <summary>Whether the GPU checks indices and divisions, as the emulator always does.</summary>
+    /// <summary>Whether indices, slices and integer divisions are checked, as they are by default.</summary>
     public bool Checks
     {
         get => Contents.Options.Checks;

@@ -29,7 +29,7 @@ public class CudafyTranslator
         set => ProgramSettings.Current.FloatMode = value;
     }
 
-    /// <summary>Whether the GPU checks indices and divisions. Null leaves that to the project's properties.</summary>
+    /// <summary>Whether indices and divisions are checked. Null leaves that to the project's properties, and so by default on.</summary>
     public static bool? Checks
     {
         get => ProgramSettings.Current.Checks;

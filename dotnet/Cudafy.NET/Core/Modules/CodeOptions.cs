@@ -5,7 +5,7 @@ namespace Cudafy;
 /// <summary>The choices that change the code made from one source; see toolchain/compile_unit.h.</summary>
 internal sealed record CodeOptions(eFloatMode FloatMode, bool Checks, bool Debug, bool LineInfo, string Arguments)
 {
-    internal static readonly CodeOptions Default = new(eFloatMode.Default, false, false, false, "");
+    internal static readonly CodeOptions Default = new(eFloatMode.Default, Checks: true, Debug: false, LineInfo: false, "");
 
     internal static CodeOptions Read(WireReader reader) =>
         new((eFloatMode)reader.Number(), reader.Flag(), reader.Flag(), reader.Flag(), reader.Text());

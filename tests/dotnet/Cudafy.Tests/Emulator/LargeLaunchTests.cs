@@ -35,7 +35,6 @@ public class LargeLaunchTests
     [Fact]
     public void ABadIndexInOneLaneIsReported()
     {
-        Assert.SkipWhen(TestDevice.IsGpu, "Checks are off on a GPU.");
         var error = Assert.Throws<CudafyHostException>(
             () => OnDevice(nameof(EverydayKernels.Shift), new(Width / 16, Height / 16), new(16, 16)));
         Assert.Contains(nameof(EverydayKernels.Shift), error.Message);

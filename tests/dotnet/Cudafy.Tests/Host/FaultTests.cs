@@ -6,14 +6,7 @@ namespace Cudafy.Tests.Host;
 
 public sealed class FaultTests : IDisposable
 {
-    private readonly GPGPU _gpu;
-
-    public FaultTests()
-    {
-        CudafyModule module = TestDevice.Translate(typeof(Kernels));
-        module.Checks = true;
-        _gpu = TestDevice.Create(module);
-    }
+    private readonly GPGPU _gpu = TestDevice.Create(TestDevice.Translate(typeof(Kernels)));
 
     public void Dispose() => _gpu.Dispose();
 
@@ -70,6 +63,35 @@ public sealed class FaultTests : IDisposable
             "dimension 1 of 'table'");
     }
 
+    [Fact]
+    public void AFailedCheckWritesNothing()
+    {
+        using DeviceArray<int> whole = _gpu.CreateArray<int>(4);
+        foreach (int index in new[] { 2, -1, int.MaxValue })
+        {
+            Refused(
+                () =>
+                {
+                    _gpu.Launch(1, 1, Kernels.Set, whole[1..3], index);
+                    _gpu.Synchronize();
+                },
+                "IndexOutOfRangeException");
+        }
+        Assert.Equal([0, 0, 0, 0], whole.ToArray());
+    }
+
+    [Fact]
+    public void ChecksCanBeTurnedOff()
+    {
+        Assert.SkipWhen(_gpu is EmulatedGPU { Mode: eEmulatorMode.Check }, "Check mode always checks.");
+        CudafyModule module = TestDevice.Translate(typeof(Kernels));
+        module.Checks = false;
+        _gpu.LoadModule(module);
+        using DeviceArray<int> whole = _gpu.CreateArray<int>(4);
+        _gpu.Launch(1, 1, Kernels.Set, whole[1..3], 2);
+        Assert.Equal([0, 0, 0, 1], whole.ToArray());
+    }
+
     private static class Kernels
     {
         public static int ThrowLine => Line() + 7;
@@ -85,6 +107,9 @@ public sealed class FaultTests : IDisposable
 
         [Cudafy]
         public static void Poke(GThread thread, int[,] table, int row, int column) => table[row, column] = 1;
+
+        [Cudafy]
+        public static void Set(GThread thread, int[] values, int index) => values[index] = 1;
 
         private static int Line([CallerLineNumber] int line = 0) => line;
     }

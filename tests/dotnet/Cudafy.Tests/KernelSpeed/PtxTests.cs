@@ -6,10 +6,11 @@ using Cudafy.Translator;
 
 namespace Cudafy.Tests.KernelSpeed;
 
-/// <summary>Guards, with no GPU, what makes the benchmark's kernels fast.</summary>
+/// <summary>Guards, with no GPU, what makes the benchmark's kernels fast when checks are off.</summary>
 public sealed class PtxTests
 {
-    private static readonly Lazy<string?> Plain = new(() => Compile(new(), typeof(Kernels), typeof(SharingKernels), typeof(LibraryKernels)));
+    private static readonly Lazy<string?> Plain = new(() =>
+        Compile(new() { Checks = false }, typeof(Kernels), typeof(SharingKernels), typeof(LibraryKernels)));
 
     public static TheoryData<string> SimpleKernels => [.. typeof(Kernels).GetMethods().Concat(typeof(LibraryKernels).GetMethods())
         .Where(method => method.IsDefined(typeof(CudafyAttribute), false)).Select(method => method.Name)];
@@ -23,8 +24,8 @@ public sealed class PtxTests
     }
 
     [Fact]
-    public void ChecksAppearWhenAskedFor() =>
-        Assert.Contains("cudafy_fault", Entry("Accumulate", Compile(new() { Checks = true }, typeof(SharingKernels))));
+    public void ChecksAreThereByDefault() =>
+        Assert.Contains("cudafy_fault", Entry("Accumulate", Compile(new(), typeof(SharingKernels))));
 
     [Theory]
     [InlineData("VectorAdd")]

@@ -251,7 +251,6 @@ public class ForTests
     [Fact]
     public void ABadIndexNamesTheLambdasLineAndTheDeviceGoesOn()
     {
-        Assert.SkipWhen(TestDevice.IsGpu, "A GPU checks indices only when asked to.");
         var r = new int[4];
         void Fill(int count) => _gpu.For(0, count, i => r[i] = count);
         string message = Assert.Throws<CudafyHostException>(() => Fill(5)).Message;

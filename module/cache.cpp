@@ -9,8 +9,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <map>
-#include <mutex>
 
 namespace cudafy {
 namespace {
@@ -27,9 +25,15 @@ std::uint64_t configured_limit() {
     return std::uint64_t{megabytes} << 20;
 }
 
-// The folder may be one that holds other things too.
+// The folder may be one that holds other things too, which may well be named by a hash.
+constexpr std::string_view name_prefix = "cudafy-";
+constexpr std::string_view name_suffix = ".entry";
+
 bool is_ours(const platform::FileEntry& file) {
-    return file.name.find_first_not_of("0123456789abcdef") == hash_length && file.name[hash_length] == '.';
+    constexpr size_t hash_end = name_prefix.size() + hash_length;
+    return file.name.starts_with(name_prefix) &&
+           file.name.find_first_not_of("0123456789abcdef", name_prefix.size()) == hash_end &&
+           file.name.find(name_suffix, hash_end) != std::string::npos;
 }
 
 bool is_work_file(const platform::FileEntry& file) {
@@ -56,16 +60,12 @@ bool try_create_folder(const std::string& folder) {
     }
 }
 
-// Trimming reads the whole folder, so a process does it at its first store and then for each 64th of the limit.
-bool is_due_for_trimming(const std::string& folder, std::uint64_t stored, std::uint64_t size_limit) {
-    static std::mutex mutex;
-    static std::map<std::string, std::uint64_t> stored_since;
-    const std::lock_guard lock(mutex);
-    const auto [entry, is_first] = stored_since.try_emplace(folder, 0);
-    if (!is_first && (entry->second += stored) < size_limit / 64)
-        return false;
-    entry->second = 0;
-    return true;
+// Trimming reads the whole folder, so it comes about once for each 64th of the limit that is stored. The key's hash
+// serves as the dice, so that processes need share no count.
+bool is_due_for_trimming(const std::string& key, std::uint64_t stored, std::uint64_t size_limit) {
+    std::uint64_t dice = 0;
+    std::from_chars(key.data(), key.data() + 2 * sizeof dice, dice, 16);
+    return dice % (size_limit / 64 + 1) < stored;
 }
 
 } // namespace
@@ -74,10 +74,14 @@ Cache::Cache() : Cache(platform::cache_folder(), configured_limit()) {}
 
 Cache::Cache(std::string folder, std::uint64_t size_limit) : folder_(std::move(folder)), size_limit_(size_limit) {}
 
+std::string Cache::path_of(const std::string& key) const {
+    return platform::join_path(folder_, fmt::format("{}{}{}", name_prefix, key, name_suffix));
+}
+
 std::optional<std::string> Cache::find(const std::string& key) const {
     if (folder_.empty())
         return std::nullopt;
-    const std::string path = platform::join_path(folder_, key);
+    const std::string path = path_of(key);
     std::optional<std::string> entry = platform::try_read_file(path);
     if (!entry || entry->size() < hash_length)
         return std::nullopt;
@@ -93,12 +97,11 @@ void Cache::store(const std::string& key, std::string_view value) const {
     if (value.size() + hash_length > size_limit_ || !try_create_folder(folder_))
         return;
     try {
-        platform::write_file_atomically(platform::join_path(folder_, key),
-                                        std::string(value) + content_hash({key, value}));
+        platform::write_file_atomically(path_of(key), std::string(value) + content_hash({key, value}));
     } catch (const Error&) {
         return;
     }
-    if (is_due_for_trimming(folder_, value.size() + hash_length, size_limit_))
+    if (is_due_for_trimming(key, value.size() + hash_length, size_limit_))
         trim();
 }
 
@@ -107,7 +110,7 @@ std::string Cache::find_or_make(const std::string& key, const std::function<std:
         return std::move(*value);
     if (size_limit_ == 0 || !try_create_folder(folder_))
         return make();
-    const platform::FileLock lock(platform::join_path(folder_, key + ".lock"), longest_wait);
+    const platform::FileLock lock(path_of(key) + ".lock", longest_wait);
     if (auto value = find(key))
         return std::move(*value);
     std::string value = make();

@@ -35,6 +35,7 @@ public:
     std::uint64_t size_limit() const { return size_limit_; }
 
 private:
+    std::string path_of(const std::string& key) const;
     void trim() const;
 
     std::string folder_;

@@ -12,6 +12,9 @@ namespace {
 constexpr const char* root_name = "CudafyModule";
 constexpr const char* checksum_name = "ContentChecksum";
 constexpr int max_depth = 16;
+// Parsing takes some 60 bytes for each, however short it is in the file.
+constexpr std::ptrdiff_t max_tags = 2'000'000;
+constexpr std::ptrdiff_t max_attributes = 10'000'000;
 
 class StringWriter final : public pugi::xml_writer {
 public:
@@ -74,10 +77,20 @@ Module read_root(pugi::xml_node root) {
     return module;
 }
 
+bool has_too_much_markup(std::string_view bytes) {
+    return std::ranges::count(bytes, '<') > max_tags || std::ranges::count(bytes, '=') > max_attributes;
+}
+
+void limit_markup(std::string_view bytes, std::string_view name) {
+    if (has_too_much_markup(bytes))
+        fail(ErrorKind::Input, "{} is past the limit of {} XML tags and {} attributes.", name, max_tags,
+             max_attributes);
+}
+
 bool is_built_file(const std::string& path) {
     const std::optional<std::string> bytes = platform::try_read_file(path);
     pugi::xml_document document;
-    return bytes && document.load_buffer(bytes->data(), bytes->size()) &&
+    return bytes && !has_too_much_markup(*bytes) && document.load_buffer(bytes->data(), bytes->size()) &&
            document.child(root_name).attribute("IsBuilt").as_bool();
 }
 
@@ -96,12 +109,14 @@ std::string write_cdfy(const Module& module) {
     root.append_attribute(checksum_name) = checksum.c_str();
     StringWriter writer;
     document.save(writer, "  ");
+    limit_markup(writer.text, fmt::format("Module '{}'", module.name));
     return std::move(writer.text);
 }
 
 Module read_cdfy(std::string_view bytes, std::string_view name) {
     if (bytes.size() > platform::max_file_size)
         fail(ErrorKind::Input, "{} is larger than the limit of {} bytes.", name, platform::max_file_size);
+    limit_markup(bytes, name);
     pugi::xml_document document;
     const pugi::xml_parse_result parsed = document.load_buffer(bytes.data(), bytes.size());
     const pugi::xml_node root = document.document_element();

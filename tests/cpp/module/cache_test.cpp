@@ -15,6 +15,7 @@ using namespace cudafy::testing;
 class Caches : public Sandbox {
 protected:
     static std::string key(const char* name) { return content_hash({name}) + ".ptx"; }
+    static std::string file(const char* name) { return "cudafy-" + key(name) + ".entry"; }
 
     void make_older(const std::string& name, int hours) {
         const timespec time{std::time(nullptr) - hours * 3600L, 0};
@@ -28,10 +29,10 @@ TEST_F(Caches, CutAlteredOrMisplacedEntryIsMadeAgain) {
     cache.store(key("a"), "value");
     cache.store(key("b"), "other");
     ASSERT_EQ(cache.find(key("a")), "value");
-    const std::string entry = platform::read_file(path("cache/" + key("a")));
+    const std::string entry = platform::read_file(path("cache/" + file("a")));
     for (const std::string& damaged : {entry.substr(0, 20), entry.substr(1), "V" + entry.substr(1), std::string(),
-                                       platform::read_file(path("cache/" + key("b")))}) {
-        write("cache/" + key("a"), damaged);
+                                       platform::read_file(path("cache/" + file("b")))}) {
+        write("cache/" + file("a"), damaged);
         EXPECT_EQ(cache.find_or_make(key("a"), [] { return "fresh"; }), "fresh");
         EXPECT_EQ(cache.find(key("a")), "fresh");
     }
@@ -67,22 +68,42 @@ TEST_F(Caches, LimitDropsWhatWasUsedLongestAgo) {
     const Cache cache(path("cache"), 2500);
     cache.store(key("a"), std::string(1000, 'a'));
     cache.store(key("b"), std::string(1000, 'b'));
-    write("cache/" + key("x") + ".1.tmp", "left by a killed process");
-    make_older(key("x") + ".1.tmp", 2);
-    make_older(key("a"), 2);
-    make_older(key("b"), 1);
+    write("cache/" + file("x") + ".1.tmp", "left by a killed process");
+    make_older(file("x") + ".1.tmp", 2);
+    make_older(file("a"), 2);
+    make_older(file("b"), 1);
     ASSERT_TRUE(cache.find(key("a")));
     cache.store(key("c"), std::string(1000, 'c'));
     EXPECT_TRUE(cache.find(key("a")) && cache.find(key("c")));
     EXPECT_EQ(platform::list_files(path("cache")).size(), 2U);
 }
 
-TEST_F(Caches, ClearingLeavesOtherFiles) {
-    Cache().store(key("a"), "value");
-    write("cache/notes.txt", "mine");
-    EXPECT_EQ(Cache().clear().entries, 1U);
-    EXPECT_EQ(Cache().usage().bytes, 0U);
-    EXPECT_TRUE(platform::is_file(path("cache/notes.txt")));
+TEST_F(Caches, NeitherTrimmingNorClearingTouchesOtherFiles) {
+    const Cache cache(path("cache"), 100);
+    cache.store(key("a"), "value");
+    const std::string hash = content_hash({"film"});
+    const std::string others[] = {"notes.txt", hash + ".mp4", hash + ".o", hash + ".tmp", "cudafy-" + hash + ".mp4"};
+    for (const std::string& name : others) {
+        write("cache/" + name, std::string(200, 'x'));
+        make_older(name, 5);
+    }
+    cache.store(key("b"), "value");
+    EXPECT_EQ(cache.clear().entries, 2U);
+    EXPECT_EQ(cache.usage().bytes, 0U);
+    EXPECT_EQ(platform::list_files(path("cache")).size(), std::size(others));
+}
+
+TEST_F(Caches, SmallEntriesSeldomTrimYetKeepNearTheLimit) {
+    constexpr std::uint64_t limit = 64'000;
+    const Cache cache(path("cache"), limit);
+    int stores_over_the_limit = 0;
+    for (int i = 0; i < 1000; ++i) {
+        cache.store(key(std::to_string(i).c_str()), std::string(100, 'x'));
+        const std::uint64_t bytes = i < 900 ? 0 : cache.usage().bytes;
+        ASSERT_LT(bytes, limit * 9 / 8);
+        stores_over_the_limit += bytes > limit ? 1 : 0;
+    }
+    EXPECT_GT(stores_over_the_limit, 50);
 }
 
 TEST_F(Caches, LimitComesFromTheEnvironment) {

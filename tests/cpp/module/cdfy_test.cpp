@@ -105,6 +105,8 @@ TEST_F(Cdfy, RefusalsNameTheCause) {
     EXPECT_TRUE(contains(
         refusal(replaced(file, "<Types>", "<Types>" + replaced(levels, "x", "<a>") + replaced(levels, "x", "</a>"))),
         "nest"));
+    const std::string many = replaced(levels, "x", replaced(std::string(20, 'x'), "x", "<a/>"));
+    EXPECT_TRUE(contains(refusal(replaced(file, "<Types>", "<Types>" + many)), "limit of 2000000 XML tags"));
     Module wrong = sample_module();
     wrong.manifest.fault_sites[0].kernels = {2};
     EXPECT_TRUE(contains(refusal(write_cdfy(wrong)), "kernel list"));

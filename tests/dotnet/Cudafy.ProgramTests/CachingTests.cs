@@ -84,6 +84,22 @@ public class CachingTests : Workspace
     }
 
     [Fact]
+    public void AFileInAWorkingDirectoryThatIsNotTheProgramsIsNotRun()
+    {
+        Program("first");
+        CudafyModule planted = CudafyModule.Deserialize(At("Program.cdfy"));
+        planted.SourceCode = "extern \"C\" __global__ void Fill(int* result, int length) { result[0] = 666; }";
+        WorkingDirectory = Directory.CreateDirectory(At("elsewhere")).FullName;
+        planted.Serialize(At("elsewhere/Program.cdfy"));
+        Assert.Equal("10", Program("first"));
+
+        // Beside the assembly, the same file counts.
+        WorkingDirectory = At("");
+        planted.Serialize(At("Program.cdfy"));
+        Assert.Equal("666", Program("first"));
+    }
+
+    [Fact]
     public void RunsWhereNothingCanBeWritten()
     {
         // Not even root can create files there.

@@ -151,7 +151,13 @@ internal sealed class ModuleRequest
 
     private CudafyModule? FromFile()
     {
-        CudafyModule? module = CudafyModule.TryReadFor(_last, _last!.Name + CudafyModule.Extension, out _);
+        // A module is code, and only those who may replace the assembly are trusted with that.
+        if (Path.GetRelativePath(Assemblies.FolderOf(_last!.Assembly), ".") != ".")
+        {
+            return null;
+        }
+
+        CudafyModule? module = CudafyModule.TryReadFor(_last, _last.Name + CudafyModule.Extension, out _);
         return module?.Manifest is { RequestedTypes: [string only] } manifest && only == CudafyModule.RequestName(_last) &&
             manifest.Options == manifest.ProgramOptions && module.TryVerifyChecksums()
             ? module

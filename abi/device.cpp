@@ -77,6 +77,10 @@ cudafy_status cudafy_bridge_choose_emulator_mode(const char* setting, int32_t* c
     return guard([&] { *choice = static_cast<int32_t>(choose_emulator_mode(setting)); });
 }
 
+cudafy_status cudafy_bridge_report_at_exit(cudafy_device* device) {
+    return with_device(device, [](Context& context) { context.report_at_exit(); });
+}
+
 cudafy_status cudafy_bridge_kernel_at(cudafy_device* device, cudafy_program program, uint32_t function,
                                       cudafy_kernel* kernel) {
     return with_device(device, [&](Context& context) { *kernel = context.kernel_at(program, function); });

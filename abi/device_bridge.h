@@ -8,6 +8,8 @@ CUDAFY_API cudafy_status cudafy_bridge_choose_device(cudafy_device_kind requeste
                                                      cudafy_device_kind* kind);
 // The EmulatorChoice that .NET's value of CUDAFY_EMULATOR names.
 CUDAFY_API cudafy_status cudafy_bridge_choose_emulator_mode(const char* setting, int32_t* choice);
+// Waits for launches that may have faulted, and prints the faults that no call has reported.
+CUDAFY_API cudafy_status cudafy_bridge_report_at_exit(cudafy_device* device);
 // A kernel by its index among the manifest's functions.
 CUDAFY_API cudafy_status cudafy_bridge_kernel_at(cudafy_device* device, cudafy_program program, uint32_t function,
                                                  cudafy_kernel* kernel);

@@ -1,11 +1,13 @@
 #include "abi/devices.h"
 
 #include "cuda/cuda_device.h"
+#include "cuda/driver.h"
 #include "emulator/emulator.h"
 #include "platform/paths.h"
 #include "support/error.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cctype>
 
 namespace cudafy::abi {
@@ -36,7 +38,12 @@ DeviceKind choose_device_kind(std::optional<DeviceKind> requested, const std::st
         fail(ErrorKind::Host, "CUDAFY_DEVICE is '{}', but must be 'cuda' or 'emulator'.", value);
     if (requested)
         return *requested;
-    return cuda::device_count() > 0 ? DeviceKind::Cuda : DeviceKind::Emulator;
+    if (cuda::device_count() > 0)
+        return DeviceKind::Cuda;
+    static std::atomic_flag has_told;
+    if (cuda::is_driver_broken() && !has_told.test_and_set())
+        fmt::print(stderr, "Cudafy: running on the CPU, since {}.\n", cuda::driver_problem());
+    return DeviceKind::Emulator;
 }
 
 EmulatorChoice choose_emulator_mode(const std::string& setting) {

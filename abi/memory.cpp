@@ -36,7 +36,15 @@ cudafy_status cudafy_type_define(const cudafy_type_definition* definition, const
 cudafy_status cudafy_array_allocate(cudafy_device* device, const cudafy_shape* shape, cudafy_array* array) {
     return with_device(device, [&](Context& context) {
         cudafy_array& result = required(array, "array");
-        result = context.allocate(required(shape, "shape"));
+        result = context.allocate(required(shape, "shape"), true);
+    });
+}
+
+cudafy_status cudafy_array_allocate_uninitialized(cudafy_device* device, const cudafy_shape* shape,
+                                                  cudafy_array* array) {
+    return with_device(device, [&](Context& context) {
+        cudafy_array& result = required(array, "array");
+        result = context.allocate(required(shape, "shape"), false);
     });
 }
 

@@ -62,7 +62,7 @@ void add_architecture_option(CLI::App& command, BuildRequest& request) {
     command
         .add_option_function<std::vector<std::string>>(
             "--arch", [&request](const auto& names) { set_architectures(request, names); },
-            "The oldest GPU to run on; by default the compiler's oldest")
+            "The oldest GPU to run on; by default sm_70, or the compiler's next")
         ->type_name("sm_N")
         ->delimiter(',');
 }

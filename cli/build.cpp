@@ -39,12 +39,19 @@ void report_compilers(const Module& module, const CompilerProblems& problems, co
     const Image& newest = *std::ranges::max_element(module.images, {}, &Image::architecture);
     if (!problems.broken.empty())
         warn(Warning::CompilerPassedOver, fmt::format("{} was used instead. {}", newest.compiler, problems.broken));
-    for (const int architecture : arguments.request.architectures)
+    const int lowest = std::ranges::min(module.images, {}, &Image::architecture).architecture;
+    for (const int architecture : arguments.request.architectures) {
+        if (architecture >= oldest_architecture && architecture < lowest)
+            complain(Warning::UnknownArchitecture,
+                     fmt::format("{} cannot compile for {}, and the next architecture that it has is {}. Ask for that, "
+                                 "or install an older toolkit.",
+                                 newest.compiler, architecture_name(architecture), architecture_name(lowest)));
         if (architecture > newest.architecture)
             complain(
                 Warning::UnknownArchitecture,
                 fmt::format("{} does not know {}. Its newest architecture is {}, whose PTX runs on later GPUs too.",
                             newest.compiler, architecture_name(architecture), architecture_name(newest.architecture)));
+    }
 }
 
 void compile(Module& module, const BuildArguments& arguments) {

@@ -13,6 +13,9 @@
 
 namespace cudafy {
 
+// No compiler that we take has anything older, so a request for less is no request at all.
+inline constexpr int oldest_architecture = 50;
+
 enum class CompilerKind : std::uint8_t { Nvcc, Nvrtc };
 
 enum class ImageKind : std::uint8_t { Ptx, Cubin, Fatbin };

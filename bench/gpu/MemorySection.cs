@@ -27,7 +27,7 @@ internal static class MemorySection
         foreach (int size in new[] { 4 * KB, 16 * MB, 256 * MB })
         {
             Samples[] times = Samples.InTurns(51,
-                () => Samples.Microseconds(1000, () => gpu.Free(gpu.Allocate<byte>(size))),
+                () => Samples.Microseconds(1000, () => gpu.Free(gpu.AllocateUninitialized<byte>(size))),
                 () => Samples.Microseconds(20, () =>
                 {
                     Driver.cuMemAlloc_v2(out nint address, size).Check();

@@ -68,7 +68,8 @@ CUDAFY_API cudafy_status cudafy_device_open(cudafy_device_kind requested, int32_
 CUDAFY_API cudafy_status cudafy_device_open_exactly(cudafy_device_kind kind, int32_t id, cudafy_device** device);
 CUDAFY_API cudafy_status cudafy_device_count(cudafy_device_kind kind, int32_t* count);
 CUDAFY_API cudafy_status cudafy_device_describe(cudafy_device_kind kind, int32_t id, cudafy_properties* properties);
-/* Frees all that the device holds. Later calls fail, but are safe until cudafy_device_free. */
+/* Frees all that the device holds, and prints any fault that no call has reported on standard error. Later calls fail,
+   but are safe until cudafy_device_free. */
 CUDAFY_API void cudafy_device_close(cudafy_device* device);
 CUDAFY_API void cudafy_device_free(cudafy_device* device);
 
@@ -80,7 +81,10 @@ CUDAFY_API cudafy_status cudafy_device_memory(cudafy_device* device, uint64_t* f
 CUDAFY_API cudafy_status cudafy_device_make_current(cudafy_device* device);
 CUDAFY_API cudafy_status cudafy_device_is_current(cudafy_device* device, int32_t* is_current);
 
+/* The first gives zeros, and the second whatever the memory last held. */
 CUDAFY_API cudafy_status cudafy_array_allocate(cudafy_device* device, const cudafy_shape* shape, cudafy_array* array);
+CUDAFY_API cudafy_status cudafy_array_allocate_uninitialized(cudafy_device* device, const cudafy_shape* shape,
+                                                             cudafy_array* array);
 /* The same memory in another shape. `offset` counts the view's elements. The view goes when its owner does. */
 CUDAFY_API cudafy_status cudafy_array_view(cudafy_device* device, cudafy_array array, int64_t offset,
                                            const cudafy_shape* shape, cudafy_array* view);

@@ -89,6 +89,12 @@ Compilation unpack(std::string_view entry) {
     return compilation;
 }
 
+int effective_architecture(int asked) {
+    // From here on threads are scheduled independently, without which a lock can hang.
+    constexpr int usual = 70;
+    return asked < oldest_architecture ? usual : asked;
+}
+
 } // namespace
 
 std::optional<CompilerChoice> parse_compiler_choice(std::string_view name) {
@@ -152,22 +158,23 @@ Compilation compile_source(const Module& module, const CompileUnit& unit, std::s
 }
 
 bool has_image(const Module& module, ImageKind kind, int minimum) {
+    const bool takes_any = minimum == 0;
+    minimum = effective_architecture(minimum);
     return std::ranges::any_of(module.images, [&](const Image& image) {
         if (image.kind == ImageKind::Ptx)
-            return kind == ImageKind::Ptx && (minimum == 0 || image.is_lowest || image.architecture <= minimum);
+            return kind == ImageKind::Ptx && (takes_any || image.is_lowest || image.architecture <= minimum);
         return image.architecture == minimum || (image.is_lowest && minimum < image.architecture);
     });
 }
 
 Compilation compile_image(const Module& module, ImageKind kind, int minimum, const CompileSettings& settings) {
+    minimum = effective_architecture(minimum);
     const auto plan = [&](const Compiler& compiler) { return CompileJob{kind, compiler.architecture_from(minimum)}; };
-    // No compiler that we take has anything older, so all such requests can share one entry.
-    constexpr int oldest_architecture = 50;
     // A module of PTX alone has no unit to make.
     if (effective_choice(settings) == CompilerChoice::None)
         return {.problems = {.missing = set_to_none}};
     return compile_source(module, compile_unit(module),
-                          fmt::format("{} from {}", enum_name(kind), std::max(minimum, oldest_architecture)), plan,
+                          fmt::format("{} from {}", enum_name(kind), minimum), plan,
                           settings);
 }
 

@@ -56,8 +56,6 @@ public:
     }
 
     void copy_from_device(void* to, Address from, std::size_t bytes, CopyOrder order) override {
-        if (!order.blocking)
-            small_copier_.expect_queued_writes();
         if (captures(capture_, order.stream)) {
             capture_->add(CopyNode{on_device(from), on_host(to), bytes});
         } else if (!order.blocking) {

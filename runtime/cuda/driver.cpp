@@ -11,6 +11,7 @@ namespace {
 struct LoadedDriver {
     Driver functions;
     std::string problem;
+    bool is_broken = false;
 };
 
 std::string describe(const Driver& api, Result result) {
@@ -40,9 +41,9 @@ LoadedDriver load_driver() {
 #define CUDAFY_FUNCTION(name, symbol, ...) find(api.name, #symbol);
 #include "cuda/driver.def"
     if (missing != nullptr)
-        return {.problem = fmt::format("the NVIDIA driver is older than CUDA 12.0 (it lacks {})", missing)};
+        return {.problem = fmt::format("the NVIDIA driver is older than CUDA 12.0 (it lacks {})", missing), .is_broken = true};
     if (const Result result = api.init(0); result != success)
-        return {.problem = fmt::format("the NVIDIA driver did not start: {}", describe(api, result))};
+        return {.problem = fmt::format("the NVIDIA driver did not start: {}", describe(api, result)), .is_broken = result != error_no_device};
     return {.functions = api};
 }
 
@@ -52,10 +53,25 @@ const LoadedDriver& loaded_driver() {
     return *loaded;
 }
 
+struct FatalError {
+    const char* cause;
+    const char* advice;
+};
+
 // After these, the driver fails every call in the context.
-bool is_sticky(Result result) {
-    return result == error_illegal_address || result == error_launch_timeout || result == error_assert ||
-           (result >= error_hardware_stack && result <= error_launch_failed);
+std::optional<FatalError> fatal_error(Result result) {
+    if (result == error_launch_timeout)
+        return {{"The display's watchdog ended a kernel that ran too long",
+                 "Split the work into shorter launches, or use a GPU that drives no display"}};
+    if (result == error_client_terminated)
+        return {{"The MPS server ended this client", "Start the program again"}};
+    if (result == error_contained || result == error_external_device)
+        return {{"The GPU, or a device that it was using, failed", "See the system's log, and start the program again"}};
+    if (result == error_illegal_address || result == error_assert || result == error_tensor_memory_leak ||
+        (result >= error_hardware_stack && result <= error_launch_failed))
+        return {{"An earlier kernel crashed on the GPU",
+                 "To find the line, run with CUDAFY_DEVICE=emulator CUDAFY_EMULATOR=check"}};
+    return std::nullopt;
 }
 
 } // namespace
@@ -64,16 +80,18 @@ const std::string& driver_problem() {
     return loaded_driver().problem;
 }
 
+bool is_driver_broken() {
+    return loaded_driver().is_broken;
+}
+
 const Driver& driver() {
     return loaded_driver().functions;
 }
 
 void fail_with(Result result, std::string_view action) {
-    if (is_sticky(result)) {
-        fail(ErrorKind::Host,
-             "An earlier kernel crashed on the GPU: {}. The driver refuses further work from this process. To find "
-             "the line, run with CUDAFY_DEVICE=emulator CUDAFY_EMULATOR=check.",
-             describe(driver(), result));
+    if (const std::optional<FatalError> fatal = fatal_error(result)) {
+        fail(ErrorKind::Host, "{}: {}. The driver refuses further work from this process. {}.", fatal->cause,
+             describe(driver(), result), fatal->advice);
     }
     fail(ErrorKind::Host, "Could not {}: {}.", action, describe(driver(), result));
 }

@@ -78,6 +78,8 @@ struct Driver {
 
 // Why there is no working driver; empty if there is one.
 const std::string& driver_problem();
+// One is installed, and the problem is not just that it has no GPU.
+bool is_driver_broken();
 // Its functions are null while there is a problem.
 const Driver& driver();
 

@@ -42,7 +42,8 @@ std::byte* SmallCopier::reserve(const Driver& api, std::size_t bytes) {
 
 bool SmallCopier::upload(Address to, const void* from, std::size_t bytes) {
     const Driver& api = context_.bind();
-    if (bytes > largest_upload || !start(api) || (has_queued_writes_ && is_known_to_driver(from)))
+    // Queued work may be about to write pinned memory.
+    if (bytes > largest_upload || !start(api) || is_known_to_driver(from))
         return false;
     std::byte* place = reserve(api, bytes);
     std::memcpy(place, from, bytes);

@@ -21,9 +21,6 @@ public:
     bool upload(Address to, const void* from, std::size_t bytes);
     bool download(void* to, Address from, std::size_t bytes);
 
-    // From now on, queued work may be about to write the memory that an upload is given.
-    void expect_queued_writes() { has_queued_writes_ = true; }
-
 private:
     // Counts a copy, and tells whether there is a buffer for it.
     bool start(const Driver& api);
@@ -31,7 +28,6 @@ private:
 
     const PrimaryContext& context_;
     std::uint64_t copies_ = 0;
-    bool has_queued_writes_ = false;
     // Uploads fill one half while the GPU may still be reading the other.
     OwnedPinned buffer_;
     std::array<OwnedEvent, 2> half_sent_;

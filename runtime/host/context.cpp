@@ -5,6 +5,7 @@
 #include "support/error.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cudafy::host {
 namespace {
@@ -36,7 +37,7 @@ void Context::close() noexcept {
     compiles_.wait_for_all(lock);
     if (!device_)
         return;
-    attempt([&] { device_->synchronize(nullptr); });
+    attempt([&] { tell_unreported_faults(); });
     recording_.reset();
     graphs_.clear();
     watching_.clear();
@@ -165,6 +166,25 @@ void Context::collect_faults(Stream stream) {
             faults_.push_back(std::move(*message));
     }
     std::erase_if(watching_, [](const LoadedProgram* loaded) { return !loaded->is_watching(); });
+}
+
+void Context::tell_unreported_faults() {
+    const bool has_unchecked_launches = !watching_.empty();
+    try {
+        device_->synchronize(nullptr);
+        collect_faults(nullptr);
+    } catch (const Error& crash) {
+        if (has_unchecked_launches)
+            faults_.emplace_back(crash.what());
+    }
+    for (const std::string& fault : std::exchange(faults_, {}))
+        fmt::print(stderr, "Cudafy: a kernel failed. {}\n", fault);
+}
+
+void Context::report_at_exit() {
+    const Lock lock(mutex_);
+    if (device_ && (!watching_.empty() || !faults_.empty()))
+        tell_unreported_faults();
 }
 
 void Context::report_fault() {

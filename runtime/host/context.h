@@ -28,6 +28,8 @@ public:
     Context& operator=(const Context&) = delete;
 
     void close() noexcept;
+    // For a device that the program never closes.
+    void report_at_exit();
     void set_mode(EmulatorMode mode);
     MemoryUse memory_use();
     void make_current();
@@ -43,7 +45,7 @@ public:
     void set_access(Context& peer, bool enabled);
 
     // In context_memory.cpp.
-    ArrayId allocate(const cudafy_shape& shape);
+    ArrayId allocate(const cudafy_shape& shape, bool is_zeroed);
     ArrayId view(ArrayId id, std::int64_t offset, const cudafy_shape& shape);
     ArrayId wrap(Address address, const cudafy_shape& shape);
     Array describe(ArrayId id);
@@ -98,6 +100,8 @@ private:
     // Call when `stream` has finished. Faults are kept until they are reported, one for each call.
     void collect_faults(Stream stream);
     void report_fault();
+    // Waits for the device, and prints them, since no call is left to fail.
+    void tell_unreported_faults();
     // Before a blocking call, so that it does not hand out the results of a kernel that failed.
     void report_earlier_faults();
 

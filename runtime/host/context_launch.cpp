@@ -113,6 +113,8 @@ void Context::check_launch(cudafy_kernel kernel, const cudafy_launch_shape& shap
 
 void Context::launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,
                      std::span<const cudafy_argument> arguments) {
+    if (shape.grid[0] == 0 || shape.grid[1] == 0 || shape.grid[2] == 0)
+        return check_launch(kernel, shape, arguments);
     Launching launching(*this, enter());
     for (;;) {
         LoadedProgram& loaded = program(program_of(kernel));

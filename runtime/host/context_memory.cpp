@@ -30,11 +30,13 @@ Bytes locate(const ArrayTable& arrays, Elements elements, const char* role) {
 
 } // namespace
 
-ArrayId Context::allocate(const cudafy_shape& shape) {
+ArrayId Context::allocate(const cudafy_shape& shape, bool is_zeroed) {
     Array array = Array::shaped(shape, Ownership::Allocated);
     const Lock lock = enter();
     // Device code knows an array by its address, so an empty one needs its own too.
     array.address = device_->allocate(std::max<std::size_t>(array.bytes(), 1));
+    if (is_zeroed && array.count > 0)
+        device_->zero(array.address, array.bytes(), nullptr);
     return arrays_.add(array);
 }
 

@@ -32,11 +32,11 @@ std::vector<const Item*> those(const std::vector<Item>& items, Test test) {
 }
 
 void check_extent(const FunctionInfo& function, const char* what, const std::int32_t (&sizes)[3],
-                  const std::array<int, 3>& limits) {
+                  int least, const std::array<int, 3>& limits) {
     for (std::size_t axis = 0; axis < limits.size(); ++axis) {
-        if (sizes[axis] < 1 || sizes[axis] > limits[axis]) {
-            fail(ErrorKind::Host, "The {} size of kernel '{}' is ({}, {}, {}), but its {} must be from 1 to {}.", what,
-                 function.name, sizes[0], sizes[1], sizes[2], "xyz"[axis], limits[axis]);
+        if (sizes[axis] < least || sizes[axis] > limits[axis]) {
+            fail(ErrorKind::Host, "The {} size of kernel '{}' is ({}, {}, {}), but its {} must be from {} to {}.", what,
+                 function.name, sizes[0], sizes[1], sizes[2], "xyz"[axis], least, limits[axis]);
         }
     }
 }
@@ -163,8 +163,8 @@ LoadedProgram::Entry& LoadedProgram::entry(std::uint32_t kernel) {
 }
 
 void LoadedProgram::check_shape(const FunctionInfo& function, const cudafy_launch_shape& shape) const {
-    check_extent(function, "grid", shape.grid, properties_.max_grid_size);
-    check_extent(function, "block", shape.block, properties_.max_block_size);
+    check_extent(function, "grid", shape.grid, 0, properties_.max_grid_size);
+    check_extent(function, "block", shape.block, 1, properties_.max_block_size);
     const int threads = shape.block[0] * shape.block[1] * shape.block[2];
     if (threads > properties_.max_threads_per_block) {
         fail(ErrorKind::Host, "A block of kernel '{}' has {} threads, but the device's limit is {}.", function.name,

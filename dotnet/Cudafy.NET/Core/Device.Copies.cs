@@ -28,7 +28,7 @@ internal sealed unsafe partial class Device
     public DevicePtrEx AllocateCopy(ElementType element, Array host)
     {
         RefuseHandle(host);
-        DevicePtrEx memory = AllocateLike(element, host);
+        DevicePtrEx memory = AllocateMemory(element, LengthsOf(host));
         try
         {
             Upload(memory, 0, host, 0, host.LongLength);

@@ -10,33 +10,26 @@ internal sealed unsafe partial class Device
 
     public object[] Handles => [.. _arrays.Keys];
 
-    /// <summary>Memory with no handle, which <see cref="FreeAll"/> leaves alone.</summary>
-    public DevicePtrEx AllocateMemory(ElementType element, params ReadOnlySpan<int> lengths)
-    {
-        ArrayShape shape = ShapeOf(element, lengths);
-        ulong id;
-        if (Native.cudafy_array_allocate(Handle, &shape, &id) != Status.Ok)
-        {
-            // Unreachable devices may hold the memory that is missing.
-            GC.Collect();
-            GC.WaitForPendingFinalizers();
-            Native.cudafy_array_allocate(Handle, &shape, &id).Check();
-        }
-        return Describe(id, element, shape);
-    }
+    /// <summary>Uninitialised memory with no handle, which <see cref="FreeAll"/> leaves alone.</summary>
+    public DevicePtrEx AllocateMemory(ElementType element, params ReadOnlySpan<int> lengths) =>
+        Allocate(element, ShapeOf(element, lengths), isZeroed: false);
 
-    public DevicePtrEx AllocateLike(ElementType element, Array host)
+    public DevicePtrEx AllocateZeros(ElementType element, params ReadOnlySpan<int> lengths) =>
+        Allocate(element, ShapeOf(element, lengths), isZeroed: true);
+
+    /// <summary>Those of a host array, or of the memory behind a handle.</summary>
+    public int[] LengthsOf(Array host)
     {
         ElementType.CheckRange(host, 0, 0);
-        if (host.Length == 0 && TryGetDeviceMemory(host) is { } memory)
+        if (host.LongLength == 0 && TryGetDeviceMemory(host) is { } memory)
         {
-            return AllocateMemory(element, memory.GetDimensions());
+            return memory.GetDimensions();
         }
         return host.Rank switch
         {
-            1 => AllocateMemory(element, host.Length),
-            2 => AllocateMemory(element, host.GetLength(0), host.GetLength(1)),
-            3 => AllocateMemory(element, host.GetLength(0), host.GetLength(1), host.GetLength(2)),
+            1 => [host.Length],
+            2 => [host.GetLength(0), host.GetLength(1)],
+            3 => [host.GetLength(0), host.GetLength(1), host.GetLength(2)],
             _ => throw new CudafyHostException($"A device array has at most 3 dimensions, so it cannot be a {host.GetType()}."),
         };
     }
@@ -83,9 +76,9 @@ internal sealed unsafe partial class Device
     }
 
     /// <summary>Memory that another library allocated, and frees.</summary>
-    public DevicePtrEx Wrap(nint address, ElementType element, int length)
+    public DevicePtrEx Wrap(nint address, ElementType element, params ReadOnlySpan<int> lengths)
     {
-        ArrayShape shape = ShapeOf(element, length);
+        ArrayShape shape = ShapeOf(element, lengths);
         ulong id;
         Native.cudafy_array_wrap(Handle, address, &shape, &id).Check();
         return Describe(id, element, shape, isForeign: true);
@@ -151,6 +144,21 @@ internal sealed unsafe partial class Device
 
     private static ArrayShape ShapeOf(ElementType element, params ReadOnlySpan<int> lengths) =>
         new(element.Native, lengths.Length, lengths[0], lengths.Length > 1 ? lengths[1] : 1, lengths.Length > 2 ? lengths[2] : 1);
+
+    private DevicePtrEx Allocate(ElementType element, ArrayShape shape, bool isZeroed)
+    {
+        Status Attempt(ArrayShape* shape, ulong* id) =>
+            isZeroed ? Native.cudafy_array_allocate(Handle, shape, id) : Native.cudafy_array_allocate_uninitialized(Handle, shape, id);
+        ulong id;
+        if (Attempt(&shape, &id) != Status.Ok)
+        {
+            // Unreachable devices may hold the memory that is missing.
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+            Attempt(&shape, &id).Check();
+        }
+        return Describe(id, element, shape);
+    }
 
     private DevicePtrEx Describe(
         ulong id, ElementType element, in ArrayShape shape, bool isForeign = false, DevicePtrEx? owner = null, int offset = 0) =>

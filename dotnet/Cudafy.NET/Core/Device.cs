@@ -18,6 +18,10 @@ internal sealed unsafe partial class Device : IDisposable
         Kind = kind;
         Id = id;
         Programs = new ProgramSet(this);
+        if (kind == DeviceKind.Cuda)
+        {
+            ExitReport.Watch(Handle);
+        }
     }
 
     /// <summary>Why the native emulator cannot run, or null.</summary>

@@ -90,8 +90,8 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
     {
         string text => device.AllocateMemory(ElementType.Of<char>(), text.Length),
         Array array when array.GetType().GetElementType() is { IsValueType: false, IsPointer: false } held =>
-            device.AllocateLike(LayoutOf(held).Reference, array),
-        Array array => device.AllocateLike(ElementOf(array.GetType()), array),
+            device.AllocateMemory(LayoutOf(held).Reference, device.LengthsOf(array)),
+        Array array => device.AllocateMemory(ElementOf(array.GetType()), device.LengthsOf(array)),
         _ => device.AllocateMemory(LayoutOf(host.GetType()).Instance, 1),
     };
 

@@ -151,7 +151,7 @@ internal sealed class StaticFields(LoadedProgram root)
     {
         object? value = field.GetValue(null);
         DevicePtrEx memory = _unread[field] = value is Array array
-            ? root.Device.AllocateLike(ElementOf(field), array)
+            ? root.Device.AllocateMemory(ElementOf(field), array.Length)
             : root.Device.AllocateMemory(ElementOf(field), 1);
         new Marshaller(root.Device).Fill(value, memory);
         return memory;

@@ -30,6 +30,12 @@ TEST_F(Compile, ArchitectureIsAMinimum) {
     }
 }
 
+TEST_F(Compile, TheDefaultIsSm70ButAnOlderOneIsHonoured) {
+    install_nvcc("echo code > module.out", "12.4");
+    for (const auto& [asked, given] : {std::pair{0, 70}, {20, 70}, {50, 50}, {61, 61}})
+        EXPECT_EQ(ptx_of(kernel_module(), asked).image.value().architecture, given);
+}
+
 TEST_F(Compile, MovedLinesStartNoCompilerButOtherOptionsDo) {
     install_nvcc();
     Module module = kernel_module();

@@ -70,6 +70,7 @@ protected:
             {"System.IndexOutOfRangeException", "", "Sum.cs", 12, "helper", "a", true, false, {0, 1}},
             {"System.DivideByZeroException", "", "Sum.cs", 30, "safe", "", false, true, {2}},
         };
+        module_.module.options.checks = false;
         mock::state().globals[fault_record_symbol].resize(sizeof(FaultRecord));
         mock::state().kernels["second"] = [](const auto&) {
             const FaultRecord record{1, {2, 0, 0}, {5, 1, 0}, 1, 9, 4};
@@ -120,6 +121,13 @@ TEST_F(Faults, OutliveTheirModuleAndTheirStream) {
     EXPECT_TRUE(fails_with(cudafy_synchronize(gpu_, 0), "Sum.cs:12"));
 }
 
+TEST_F(Faults, ThatNothingWaitedForAreToldOfOnClosing) {
+    ASSERT_OK(launch("second"));
+    testing::internal::CaptureStderr();
+    cudafy_device_close(gpu_);
+    EXPECT_NE(testing::internal::GetCapturedStderr().find("kernel 'second' at Sum.cs:12"), std::string::npos);
+}
+
 TEST_F(Faults, AreFoundInAGraph) {
     cudafy_graph graph = 0;
     ASSERT_OK(cudafy_graph_begin(gpu_));
@@ -158,6 +166,22 @@ TEST_F(Gpu, ACrashNamesTheErrorAndTheWayToItsLine) {
     mock::state().sticky_error = 700;
     EXPECT_TRUE(fails_with(cudafy_synchronize(gpu_, 0), "CUDA_ERROR_ILLEGAL_ADDRESS"));
     EXPECT_TRUE(fails_with(cudafy_synchronize(gpu_, 0), "CUDAFY_EMULATOR=check"));
+}
+
+TEST_F(Gpu, OtherFatalErrorsNameTheirOwnCause) {
+    for (const auto& [error, cause] :
+         {std::pair{702, "watchdog"}, {226, "system's log"}, {721, "crashed"}, {810, "MPS"}, {911, "system's log"}}) {
+        mock::state().sticky_error = error;
+        EXPECT_TRUE(fails_with(cudafy_synchronize(gpu_, 0), cause)) << error;
+    }
+}
+
+TEST_F(Gpu, AnEmptyGridRunsNothing) {
+    declare("idle", {});
+    const cudafy_launch_shape shape{{0, 1, 1}, {32, 1, 1}, 0, 0};
+    ASSERT_OK(cudafy_launch(gpu_, kernel("idle"), &shape, nullptr, 0));
+    ASSERT_OK(cudafy_synchronize(gpu_, 0));
+    EXPECT_EQ(mock::state().launched, Names{});
 }
 
 TEST_F(Gpu, AGraphIsOneDriverCallAndKeepsItsArguments) {

@@ -51,6 +51,20 @@ TEST_F(Gpu, UploadOfPinnedMemoryComesAfterTheCopyThatFillsIt) {
     EXPECT_EQ(download(target, 1), std::vector{7});
 }
 
+TEST_F(Gpu, UploadOfPinnedMemoryComesAfterTheKernelThatFillsIt) {
+    const cudafy_array target = allocate(1);
+    for (int copy = 0; copy < 100; ++copy)
+        download(target, 1);
+    void* pinned = nullptr;
+    ASSERT_OK(cudafy_pinned_allocate(gpu_, sizeof(int), &pinned));
+    declare("fill", {});
+    mock::state().kernels["fill"] = [&](const auto&) { *static_cast<int*>(pinned) = 7; };
+    *static_cast<int*>(pinned) = 0;
+    ASSERT_OK(launch("fill"));
+    ASSERT_OK(cudafy_copy_to_device(gpu_, target, 0, pinned, 1, CUDAFY_BLOCKING));
+    EXPECT_EQ(download(target, 1), std::vector{7});
+}
+
 TEST_F(Gpu, LargeCopyComesAfterQueuedWork) {
     const int length = 9'000'000;
     const cudafy_array data = upload(counting(length));

@@ -23,10 +23,10 @@ protected:
         write_script("toolkit/bin/nvcc", fmt::format(R"(echo "$*" >> '{}'
 case "$1" in
 --version) echo "Cuda compilation tools, release {}, V0" ;;
---list-gpu-arch) printf 'compute_%s\n' 75 80 86 100 90 ;;
+--list-gpu-arch) printf 'compute_%s\n' 75 80 86 100 90 {} ;;
 *) {} ;;
 esac)",
-                                                     path("nvcc.log"), release, compile));
+                                                     path("nvcc.log"), release, release < "13" ? "50 61 70" : "", compile));
         set("CUDA_PATH", path("toolkit"));
         set("CUDAFY_COMPILER", "nvcc");
         return path("toolkit/bin/nvcc");

@@ -134,6 +134,26 @@ public class CommandTests : Workspace
         Assert.StartsWith("cuda     0  ", Shell(AsOnWsl + "devices").Output);
     }
 
+    [Theory]
+    [InlineData("803", "^Cudafy: running on the CPU, since the NVIDIA driver did not start: .*\n$")]
+    [InlineData("100", "^$")]
+    public void ADriverThatFailsIsToldOfOnceButOneWithNoGpuIsNot(string error, string notice)
+    {
+        Variables["LD_LIBRARY_PATH"] = Own("../../../../tests/mock_driver");
+        Assert.SkipUnless(Directory.Exists(Variables["LD_LIBRARY_PATH"]), "The mock driver is built with the C++ tests.");
+        (Variables["CUDAFY_DEVICE"], Variables["MOCK_INIT_ERROR"]) = ("", error);
+        Outcome outcome = RunProgram("for", "for");
+        Assert.Equal("14\n14\n", outcome.Output);
+        Assert.Matches(notice, outcome.Errors);
+    }
+
+    [Fact]
+    public void AnArchitectureTooOldForTheCompilerIsAnErrorUnlessNoCompilerHasIt()
+    {
+        Assert.True(Cudafy("build", "Program.dll", "--arch", "sm_61") is { Status: 1 } outcome && outcome.Errors.Contains("for sm_61"));
+        Assert.Contains("PTX for sm_75", Succeeds("build", "Program.dll", "--arch", "sm_20"));
+    }
+
     [Fact]
     public void BuildStepFailsNothingThatWouldRun()
     {

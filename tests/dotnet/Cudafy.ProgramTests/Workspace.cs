@@ -106,10 +106,12 @@ public abstract class Workspace : IDisposable
         return outcome.Output;
     }
 
+    protected Outcome RunProgram(params string[] steps) => Start(Dotnet, [At("Program.dll"), .. steps]);
+
     /// <summary>Runs the program, and gives its lines with | between them.</summary>
     protected string Program(params string[] steps)
     {
-        Outcome outcome = Start(Dotnet, [At("Program.dll"), .. steps]);
+        Outcome outcome = RunProgram(steps);
         Assert.True(outcome.Status == 0, outcome.Errors);
         return outcome.Output.TrimEnd().Replace('\n', '|');
     }

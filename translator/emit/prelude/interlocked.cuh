@@ -47,16 +47,22 @@ __device__ __forceinline__ W compare_and_swap(W* address, W expected, W value) {
 #ifdef CUDAFY_EMULATOR
     return __sync_val_compare_and_swap(address, expected, value);
 #else
-    if constexpr (sizeof(W) > 1) {
+#if __CUDA_ARCH__ >= 700
+    using Smallest = unsigned short;
+#else
+    using Smallest = unsigned;
+#endif
+    if constexpr (sizeof(W) >= sizeof(Smallest)) {
         return atomicCAS(address, expected, value);
     } else {
-        // There is none for a byte, so swap the pair that holds it.
-        int offset = (int)((unsigned long long)address & 1), shift = 8 * offset;
-        auto* pair = (unsigned short*)(address - offset);
-        unsigned short seen = *(volatile unsigned short*)pair, assumed;
+        // There is none of this size, so swap the word that holds it.
+        int offset = (int)((unsigned long long)address % sizeof(Smallest)), shift = 8 * offset;
+        auto* word = (Smallest*)((char*)address - offset);
+        const unsigned others = ~((unsigned)(W)-1 << shift);
+        Smallest seen = *(volatile Smallest*)word, assumed;
         do {
-            assumed = (unsigned short)((seen & ~(0xff << shift)) | expected << shift);
-            seen = atomicCAS(pair, assumed, (unsigned short)((seen & ~(0xff << shift)) | value << shift));
+            assumed = (Smallest)((seen & others) | (unsigned)expected << shift);
+            seen = atomicCAS(word, assumed, (Smallest)((seen & others) | (unsigned)value << shift));
         } while (seen != assumed && (W)(seen >> shift) == expected);
         return (W)(seen >> shift);
     }

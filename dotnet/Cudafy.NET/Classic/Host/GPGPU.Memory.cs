@@ -6,33 +6,45 @@ public abstract partial class GPGPU
     /// <summary>The size of one element in device memory.</summary>
     public static int MSizeOf(Type t) => ElementType.Of(t).Size;
 
-    /// <summary>Allocates a device array of one element.</summary>
+    /// <summary>Allocates a device array of one zero.</summary>
     public T[] Allocate<T>()
         where T : struct => Allocate<T>(1);
 
-    /// <summary>Allocates a device array. The result is only a handle: its own length is 0, and its memory is not cleared.</summary>
+    /// <summary>Allocates a device array of zeros. The result is only a handle: its own length is 0.</summary>
     public T[] Allocate<T>(int x)
+        where T : struct => Core.Register(new T[0], Core.AllocateZeros(ElementType.Of<T>(), x));
+
+    /// <summary>Allocates a device array of zeros. The result is only a handle: its own length is 0.</summary>
+    public T[,] Allocate<T>(int x, int y)
+        where T : struct => Core.Register(new T[0, 0], Core.AllocateZeros(ElementType.Of<T>(), x, y));
+
+    /// <summary>Allocates a device array of zeros. The result is only a handle: its own length is 0.</summary>
+    public T[,,] Allocate<T>(int x, int y, int z)
+        where T : struct => Core.Register(new T[0, 0, 0], Core.AllocateZeros(ElementType.Of<T>(), x, y, z));
+
+    /// <summary>Allocates a device array of zeros, in a host array's shape.</summary>
+    public T[] Allocate<T>(T[] hostArray)
+        where T : struct => Core.Register(new T[0], Core.AllocateZeros(ElementType.Of<T>(), Core.LengthsOf(hostArray)));
+
+    /// <summary>Allocates a device array of zeros, in a host array's shape.</summary>
+    public T[,] Allocate<T>(T[,] hostArray)
+        where T : struct => Core.Register(new T[0, 0], Core.AllocateZeros(ElementType.Of<T>(), Core.LengthsOf(hostArray)));
+
+    /// <summary>Allocates a device array of zeros, in a host array's shape.</summary>
+    public T[,,] Allocate<T>(T[,,] hostArray)
+        where T : struct => Core.Register(new T[0, 0, 0], Core.AllocateZeros(ElementType.Of<T>(), Core.LengthsOf(hostArray)));
+
+    /// <summary>Allocates a device array that holds whatever its memory last held, which saves clearing it.</summary>
+    public T[] AllocateUninitialized<T>(int x)
         where T : struct => Core.Register(new T[0], Core.AllocateMemory(ElementType.Of<T>(), x));
 
-    /// <summary>Allocates a device array. The result is only a handle: its own length is 0, and its memory is not cleared.</summary>
-    public T[,] Allocate<T>(int x, int y)
+    /// <inheritdoc cref="AllocateUninitialized{T}(int)"/>
+    public T[,] AllocateUninitialized<T>(int x, int y)
         where T : struct => Core.Register(new T[0, 0], Core.AllocateMemory(ElementType.Of<T>(), x, y));
 
-    /// <summary>Allocates a device array. The result is only a handle: its own length is 0, and its memory is not cleared.</summary>
-    public T[,,] Allocate<T>(int x, int y, int z)
+    /// <inheritdoc cref="AllocateUninitialized{T}(int)"/>
+    public T[,,] AllocateUninitialized<T>(int x, int y, int z)
         where T : struct => Core.Register(new T[0, 0, 0], Core.AllocateMemory(ElementType.Of<T>(), x, y, z));
-
-    /// <summary>Allocates a device array of a host array's shape, and copies nothing.</summary>
-    public T[] Allocate<T>(T[] hostArray)
-        where T : struct => Core.Register(new T[0], Core.AllocateLike(ElementType.Of<T>(), hostArray));
-
-    /// <summary>Allocates a device array of a host array's shape, and copies nothing.</summary>
-    public T[,] Allocate<T>(T[,] hostArray)
-        where T : struct => Core.Register(new T[0, 0], Core.AllocateLike(ElementType.Of<T>(), hostArray));
-
-    /// <summary>Allocates a device array of a host array's shape, and copies nothing.</summary>
-    public T[,,] Allocate<T>(T[,,] hostArray)
-        where T : struct => Core.Register(new T[0, 0, 0], Core.AllocateLike(ElementType.Of<T>(), hostArray));
 
     /// <summary>Fills a device array with zeros.</summary>
     public void Set<T>(T[] devArray)

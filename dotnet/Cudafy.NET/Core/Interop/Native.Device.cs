@@ -51,6 +51,12 @@ internal static unsafe partial class Native
     internal static partial Status cudafy_array_allocate(DeviceHandle device, ArrayShape* shape, ulong* array);
 
     [LibraryImport(Library)]
+    internal static partial Status cudafy_array_allocate_uninitialized(DeviceHandle device, ArrayShape* shape, ulong* array);
+
+    [LibraryImport(Library)]
+    internal static partial Status cudafy_bridge_report_at_exit(DeviceHandle device);
+
+    [LibraryImport(Library)]
     internal static partial Status cudafy_array_view(
         DeviceHandle device, ulong array, long offset, ArrayShape* shape, ulong* view);
 

@@ -159,6 +159,11 @@ Object read_module(const std::string& image) {
 
 extern "C" {
 
+Result cuInit(unsigned /*flags*/) {
+    const char* error = std::getenv("MOCK_INIT_ERROR");
+    return error != nullptr ? std::stoi(error) : success;
+}
+
 Result cuGetErrorName(Result result, const char** name) {
     *name = result == error_illegal_address ? "CUDA_ERROR_ILLEGAL_ADDRESS" : "CUDA_ERROR_OTHER";
     return success;

@@ -19,7 +19,7 @@ public sealed class CheckModeTests : IDisposable
         _gpu = new EmulatedGPU { Mode = eEmulatorMode.Check };
         _gpu.LoadModule(Module.Value);
         _input = _gpu.CopyToDevice(Enumerable.Range(0, 128).ToArray());
-        _output = _gpu.Allocate<int>(128);
+        _output = _gpu.AllocateUninitialized<int>(128);
     }
 
     public void Dispose() => _gpu.Dispose();

@@ -73,7 +73,8 @@ public sealed class LaunchTests
         Refused(() => Gpu.Launch(1, 1, "Twice", 1), "device function");
         Refused(() => Gpu.Launch(1, 1025, "Add", 1, sum), "'Add'", "1025", "1024");
         Refused(() => Gpu.Launch(1, new dim3(32, 33), "Add", 1, sum), "1056 threads", "1024");
-        Refused(() => Gpu.Launch(0, 1, "Add", 1, sum), "grid", "from 1");
+        Refused(() => Gpu.Launch(-1, 1, "Add", 1, sum), "grid", "from 0");
+        Gpu.Launch(0, 1, "Add", 1, sum);
         Refused(() => Gpu.Launch(new dim3(1, 65536), 1, "Add", 1, sum), "grid", "65535");
         Refused(() => Gpu.Launch(new LaunchOptions(1, 1) { SharedBytes = 1 << 20 }, "Add", 1, sum), "shared memory");
         int[] misaligned = Gpu.Cast<byte, int>(Gpu.Cast(1, Gpu.Allocate<byte>(8), 4), 1);

@@ -56,7 +56,8 @@ public:
     }
 
     void disown(Address address) override {
-        state_.huge_arrays.erase(address);
+        // Several threads may have lent the same array.
+        state_.huge_arrays.extract(address);
         state_.memory.disown(address);
     }
 

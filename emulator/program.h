@@ -19,7 +19,7 @@ struct DeviceState {
     // The launching thread's.
     Worker worker;
     // The arrays that Variant::huge_arrays is about.
-    std::set<Address> huge_arrays;
+    std::multiset<Address> huge_arrays;
     std::vector<Wait> running_compiles;
 };
 

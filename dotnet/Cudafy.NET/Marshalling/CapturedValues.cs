@@ -54,7 +54,7 @@ internal sealed class CapturedValues : IDisposable
         return arguments;
     }
 
-    /// <summary>Copies back the host arrays that the lambdas write.</summary>
+    /// <summary>Copies back what the lambdas have changed in host arrays.</summary>
     public void Fetch() => _copies?.Fetch();
 
     public void Dispose() => _copies?.Free();
@@ -64,7 +64,7 @@ internal sealed class CapturedValues : IDisposable
         foreach (Capture capture in _parameters)
         {
             object? value = _values[capture.Index];
-            if (value is string || (value is Array host && (host.Length > 0 || !_device.IsOnGPU(host))))
+            if (value is string || (value is Array host && (host.LongLength > 0 || !_device.IsOnGPU(host))))
             {
                 _values[capture.Index] = Place(capture, value, statics);
             }
@@ -80,13 +80,15 @@ internal sealed class CapturedValues : IDisposable
     {
         _device.RefuseRecording($"A lambda that uses the host array '{capture.Name}'");
         ManifestParameter use = capture.Parameter!;
-        if (use.Written && host is Array { Length: > 0 } array && statics.FieldHolding(array) is { } field)
+        if (use.Written && host is Array { LongLength: > 0 } array && statics.FieldHolding(array) is { } field)
         {
             throw new CudafyHostException(
                 $"The lambda writes '{capture.Name}' and reads {field.DeclaringType}.{field.Name}, which are one array. Use '{capture.Name}' for both.");
         }
-        // An array that is only written goes too, so that the elements that the loop leaves alone come back.
-        DeviceCopy copy = (_copies ??= new Marshaller(_device)).Place(host, isNeeded: use.Read || use.Written);
+        // An array that is only written goes too, so that the elements that the loop leaves alone can be told.
+        bool isNeeded = use.Read || use.Written;
+        _copies ??= new Marshaller(_device);
+        DeviceCopy copy = host is Array lent ? _copies.Lend(lent, use.Type.Alignment, isNeeded) : _copies.Place(host, isNeeded);
         copy.IsWritten |= use.Written && host is Array;
         return copy;
     }

@@ -11,6 +11,9 @@ internal sealed class DeviceObject(Type hostType, ClassLayout[] classes)
 
     public ClassLayout[] Classes => classes;
 
+    /// <summary>Of an instance: its bytes when they last went to the device, or came from it.</summary>
+    public byte[]? Known { get; set; }
+
     /// <summary>Refuses a kernel that would take one of the instances for something else.</summary>
     public void RequireKnownTo(ManifestFunction kernel, ModuleManifest manifest)
     {

@@ -30,6 +30,9 @@ internal sealed unsafe class ElementType
     /// <summary>Its cudafy_type, which launches compare with the module's layout.</summary>
     public nint Native { get; }
 
+    /// <summary>Of a struct. A Nullable has none.</summary>
+    public FieldPlace[] Fields { get; init; } = [];
+
     public bool IsMarshalled => _marshalledFields is not null;
 
     public int Alignment => _marshalledFields is null ? HostLayout.AlignmentOf(Type) : HostLayout.AlignmentOf(_marshalledFields);

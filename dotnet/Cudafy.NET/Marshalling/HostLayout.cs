@@ -26,7 +26,7 @@ internal static unsafe class HostLayout
                 places.Add(new FieldPlace(field, inner, offset));
             }
         }
-        return new ElementType(type, size, Define(ValueKind.Struct, type, size, places));
+        return new ElementType(type, size, Define(ValueKind.Struct, type, size, places)) { Fields = [.. places] };
     }
 
     /// <summary>The instance fields that the type itself declares, in the order of the source.</summary>
@@ -113,7 +113,7 @@ internal static unsafe class HostLayout
             end = Math.Max(end, places[i].End);
         }
         int size = Math.Max(Align(end, AlignmentOf(places)), layout?.Size ?? 0);
-        return new ElementType(type, size, Define(ValueKind.Struct, type, size, places), places);
+        return new ElementType(type, size, Define(ValueKind.Struct, type, size, places), places) { Fields = places };
     }
 
     private readonly record struct AfterByte<T>(byte First, T Value);

@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Cudafy.Host;
 
@@ -10,6 +11,9 @@ namespace Cudafy.Host;
 /// <param name="resident">What earlier transfers left there, which is referred to and not sent again.</param>
 internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident = null)
 {
+    // Of the elements of a .NET array.
+    private const int HostAlignment = 8;
+
     private readonly Dictionary<object, DeviceCopy> _byHost = new(ReferenceEqualityComparer.Instance);
 
     /// <summary>In the order in which they were placed. A list and no recursion, since a graph may be deep or cyclic.</summary>
@@ -18,6 +22,19 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
     /// <summary>What device memory holds of a field or an array of this type, which must be plain data.</summary>
     public static ElementType ElementOf(Type type) =>
         ElementType.Of(type == typeof(string) ? typeof(char) : type.IsArray ? type.GetElementType()! : type);
+
+    /// <summary>Device code counts from 0, and so would get other elements than .NET does.</summary>
+    public static void RequireZeroBased(Array host)
+    {
+        for (int dimension = 0; dimension < host.Rank; dimension++)
+        {
+            if (host.GetLowerBound(dimension) is not 0 and int bound)
+            {
+                throw new CudafyHostException(
+                    $"Dimension {dimension} of a {host.GetType()} starts at {bound}, and on a device at 0. Use Array.Copy to make one that starts at 0.");
+            }
+        }
+    }
 
     /// <summary>Gives an array, a string or an instance its memory, which <see cref="Send"/> fills.</summary>
     public DeviceCopy Place(object host, bool isNeeded = true)
@@ -30,36 +47,68 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
         return copy;
     }
 
+    /// <summary>As <see cref="Place"/>, for one call alone. The emulator then works on the array itself, if it can.</summary>
+    public DeviceCopy Lend(Array host, int alignment, bool isNeeded)
+    {
+        ElementType element = ElementOf(host.GetType());
+        if (_byHost.ContainsKey(host) || !device.IsEmulator || element.IsMarshalled || alignment > HostAlignment)
+        {
+            return Place(host, isNeeded);
+        }
+        int[] lengths = LengthsOf(host);
+        var pin = GCHandle.Alloc(host, GCHandleType.Pinned);
+        try
+        {
+            nint start = (nint)Unsafe.AsPointer(ref element.At(host, 0));
+            Copies.Add(_byHost[host] = new DeviceCopy(host, device.Wrap(start, element, lengths)) { Pin = pin });
+            return Copies[^1];
+        }
+        catch (CudafyHostException)
+        {
+            pin.Free();
+            throw;
+        }
+    }
+
     /// <summary>Fills what was placed, placing in turn all that it refers to.</summary>
     public void Send()
     {
         for (int i = 0; i < Copies.Count; i++)
         {
-            if (Copies[i].IsNeeded)
+            DeviceCopy copy = Copies[i];
+            if (copy.Pin.IsAllocated || !copy.IsNeeded)
             {
-                Fill(Copies[i].Host, Copies[i].Memory);
+                continue;
+            }
+            if (copy.IsWritten)
+            {
+                (copy.SentArray = new SentArray((Array)copy.Host, copy.Memory)).Send();
+            }
+            else
+            {
+                copy.SentValue = Fill(copy.Host, copy.Memory);
             }
         }
     }
 
-    /// <summary>Copies back what the device may have changed.</summary>
-    public void Fetch()
+    /// <summary>Copies back what the device has changed.</summary>
+    public void Fetch() => Copies.ForEach(copy => copy.SentArray?.FetchChanges());
+
+    public void Free()
     {
         foreach (DeviceCopy copy in Copies)
         {
-            if (copy.IsWritten)
+            copy.SentArray?.Dispose();
+            if (copy.Pin.IsAllocated)
             {
-                Fetch((Array)copy.Host, copy.Memory);
+                copy.Pin.Free();
             }
         }
+        Copies.ForEach(copy => device.FreeMemoryOf(copy.Memory));
     }
 
-    public void Fetch(Array host, DevicePtrEx memory) => device.Download(memory, 0, host, 0, host.Length);
-
-    public void Free() => Copies.ForEach(copy => device.FreeMemoryOf(copy.Memory));
-
-    /// <summary>Writes a value of any kind to memory of its size.</summary>
-    public void Fill(object? host, DevicePtrEx memory)
+    /// <summary>Writes a value of any kind to memory of its size. Gives the bytes of one that is no array or string.</summary>
+    public byte[]? Fill(object? host, DevicePtrEx memory)
     {
         switch (host)
         {
@@ -77,23 +126,31 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
                 device.Upload(memory, 0, addresses, 0, addresses.Length);
                 break;
             default:
-                fixed (byte* bytes = new byte[memory.Element.Size])
+                byte[] value = new byte[memory.Element.Size];
+                fixed (byte* bytes = value)
                 {
                     Write(host, memory.Element, bytes);
                     device.Upload(memory, 0, bytes, 1);
                 }
-                break;
+                return value;
         }
+        return null;
     }
 
     private DevicePtrEx Allocate(object host) => host switch
     {
         string text => device.AllocateMemory(ElementType.Of<char>(), text.Length),
         Array array when array.GetType().GetElementType() is { IsValueType: false, IsPointer: false } held =>
-            device.AllocateMemory(LayoutOf(held).Reference, device.LengthsOf(array)),
-        Array array => device.AllocateMemory(ElementOf(array.GetType()), device.LengthsOf(array)),
+            device.AllocateMemory(LayoutOf(held).Reference, LengthsOf(array)),
+        Array array => device.AllocateMemory(ElementOf(array.GetType()), LengthsOf(array)),
         _ => device.AllocateMemory(LayoutOf(host.GetType()).Instance, 1),
     };
+
+    private int[] LengthsOf(Array host)
+    {
+        RequireZeroBased(host);
+        return device.LengthsOf(host);
+    }
 
     private ClassLayout LayoutOf(Type type) => resident?.LayoutOf(type) ?? throw new CudafyHostException(
         $"The device's layout of {type} is not known. Mark the class [Cudafy], or first load a module whose kernels use it.");
@@ -134,4 +191,12 @@ internal sealed class DeviceCopy(object host, DevicePtrEx memory) : IDeviceArray
     public bool IsNeeded { get; set; }
 
     public bool IsWritten { get; set; }
+
+    public SentArray? SentArray { get; set; }
+
+    /// <summary>Of an instance.</summary>
+    public byte[]? SentValue { get; set; }
+
+    /// <summary>Allocated if the memory is the host array's own.</summary>
+    public GCHandle Pin { get; init; }
 }

@@ -47,6 +47,28 @@ internal sealed class ResidentObjects(Device device)
         }
     }
 
+    /// <summary>Gives an instance's value fields what device code has changed in them.</summary>
+    public unsafe void FetchValues(object host, DevicePtrEx memory)
+    {
+        if (memory.Token is not DeviceObject { Known: { } known } handle)
+        {
+            return;
+        }
+        byte[] now = new byte[known.Length];
+        fixed (byte* bytes = now)
+        {
+            device.Download(memory, 0, bytes, 1);
+            foreach (ClassField field in Array.Find(handle.Classes, layout => layout.Instance == memory.Element)!.Fields)
+            {
+                if (field.Value is { } place && !now.AsSpan(place.Offset..place.End).SequenceEqual(known.AsSpan(place.Offset..place.End)))
+                {
+                    place.Read(host, bytes);
+                }
+            }
+        }
+        handle.Known = now;
+    }
+
     /// <summary>As <see cref="Find"/>, for an object that the graph that is being copied refers to.</summary>
     public DevicePtrEx? Reuse(object host)
     {
@@ -81,7 +103,9 @@ internal sealed class ResidentObjects(Device device)
     {
         Type element = copy.Memory.Element.Type;
         device.Register<object>(
-            element.IsValueType ? Array.CreateInstance(element, new int[copy.Memory.Dimensions]) : new DeviceObject(copy.Host.GetType(), classes),
+            element.IsValueType
+                ? Array.CreateInstance(element, new int[copy.Memory.Dimensions])
+                : new DeviceObject(copy.Host.GetType(), classes) { Known = copy.SentValue },
             copy.Memory);
         _copies.AddOrUpdate(copy.Host, copy.Memory);
     }

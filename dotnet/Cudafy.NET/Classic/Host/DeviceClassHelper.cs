@@ -24,15 +24,16 @@ public static class DeviceClassHelper
     /// <summary>The memory of an object that was copied, directly or as part of another; otherwise null.</summary>
     public static DevicePtrEx? TryGetDeviceMemoryFromHostObject(GPGPU gpu, object hostObject) => ResidentOn(gpu).Find(hostObject);
 
-    /// <summary>Copies back an array of values, or those that an object's own fields hold. Other fields are left alone.</summary>
+    /// <summary>Copies back an array of values, or an object's own arrays of values and the value fields that kernels changed.</summary>
     public static void UpdateFromDevice<T>(GPGPU gpu, T hostObject)
     {
         ArgumentNullException.ThrowIfNull(hostObject);
         ResidentObjects resident = ResidentOn(gpu);
-        if (resident.Find(hostObject) is null)
+        if (resident.Find(hostObject) is not { } own)
         {
             throw new CudafyHostException($"This {hostObject.GetType()} is not on the device: call CreateDeviceObject first.");
         }
+        resident.FetchValues(hostObject, own);
         IEnumerable<object?> held = hostObject is Array
             ? [hostObject]
             : ClassLayout.AllFields(hostObject.GetType()).Where(field => field.FieldType.IsArray).Select(field => field.GetValue(hostObject));
@@ -40,7 +41,7 @@ public static class DeviceClassHelper
         {
             if (array.GetType().GetElementType()!.IsValueType && resident.Find(array) is { } memory)
             {
-                new Marshaller(gpu.Core).Fetch(array, memory);
+                gpu.Core.Download(memory, 0, array, 0, array.Length);
             }
         }
     }

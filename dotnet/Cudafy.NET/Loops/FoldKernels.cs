@@ -1,4 +1,6 @@
 using System.Numerics;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Cudafy.WarpShuffleFunctions;
 
 namespace Cudafy.Loops;
@@ -49,26 +51,56 @@ internal static class FoldKernels
     private const int Lanes = GThread.LanesPerWarp;
     private const int Row = Lanes * Wide.Elements;
 
+    /// <summary>Integers are added up in a type that holds any total: a <c>long</c>, or else a <see cref="WideTotal"/>.</summary>
     [CudafyLaunchBounds(BlockSize)]
-    public static void Sum<T>(GThread thread, FoldPlan plan, T identity, T[] partials, Func<int, T> element)
-        where T : unmanaged, INumberBase<T> => Fold(thread, plan, identity, partials, element, (a, b) => a + b);
+    public static void Sum<T>(GThread thread, FoldPlan plan, long[] partials, Func<int, T> element)
+        where T : unmanaged, INumberBase<T>
+    {
+        bool isWide = Wide.Pays(element);
+        if (!typeof(T).IsPrimitive || typeof(T) == typeof(float) || typeof(T) == typeof(double))
+        {
+            Fold(thread, plan, T.Zero, MemoryMarshal.Cast<long, T>(partials.AsSpan()), element, (a, b) => a + b, isWide);
+        }
+        else if (Unsafe.SizeOf<T>() < sizeof(long))
+        {
+            Fold<long>(thread, plan, 0, partials, i => long.CreateTruncating(element(i)), (a, b) => a + b, isWide);
+        }
+        else
+        {
+            Span<WideTotal> totals = MemoryMarshal.Cast<long, WideTotal>(partials.AsSpan());
+            Fold(thread, plan, default, totals, i => WideTotal.Of(element(i)), (a, b) => a + b, isWide);
+        }
+    }
+
+    // The build step gives a kernel the type arguments of the call, and these calls have none.
+    [CudafyLaunchBounds(BlockSize)]
+    public static void SumBytes(GThread thread, FoldPlan plan, long[] partials, Func<int, byte> element) => Sum(thread, plan, partials, element);
+
+    [CudafyLaunchBounds(BlockSize)]
+    public static void SumSBytes(GThread thread, FoldPlan plan, long[] partials, Func<int, sbyte> element) => Sum(thread, plan, partials, element);
+
+    [CudafyLaunchBounds(BlockSize)]
+    public static void SumShorts(GThread thread, FoldPlan plan, long[] partials, Func<int, short> element) => Sum(thread, plan, partials, element);
+
+    [CudafyLaunchBounds(BlockSize)]
+    public static void SumUShorts(GThread thread, FoldPlan plan, long[] partials, Func<int, ushort> element) => Sum(thread, plan, partials, element);
 
     [CudafyLaunchBounds(BlockSize)]
     public static void Min<T>(GThread thread, FoldPlan plan, T identity, T[] partials, Func<int, T> element)
-        where T : unmanaged, INumber<T> => Fold(thread, plan, identity, partials, element, (a, b) => T.Min(a, b));
+        where T : unmanaged, INumber<T> => Fold(thread, plan, identity, partials, element, (a, b) => T.Min(a, b), Wide.Pays(element));
 
     [CudafyLaunchBounds(BlockSize)]
     public static void Max<T>(GThread thread, FoldPlan plan, T identity, T[] partials, Func<int, T> element)
-        where T : unmanaged, INumber<T> => Fold(thread, plan, identity, partials, element, (a, b) => T.Max(a, b));
+        where T : unmanaged, INumber<T> => Fold(thread, plan, identity, partials, element, (a, b) => T.Max(a, b), Wide.Pays(element));
 
     [CudafyLaunchBounds(BlockSize)]
     public static void Reduce<T>(
         GThread thread, FoldPlan plan, T identity, T[] partials, Func<int, T> element, Func<T, T, T> combine)
-        where T : unmanaged => Fold(thread, plan, identity, partials, element, combine);
+        where T : unmanaged => Fold(thread, plan, identity, partials, element, combine, Wide.Pays(element));
 
     [CudafyInline]
     private static void Fold<T>(
-        GThread thread, FoldPlan plan, T identity, T[] partials, Func<int, T> element, Func<T, T, T> combine)
+        GThread thread, FoldPlan plan, T identity, Span<T> partials, Func<int, T> element, Func<T, T, T> combine, bool isWide)
         where T : unmanaged
     {
         T[] warpResults = thread.AllocateShared<T>("warpResults", BlockSize / Lanes);
@@ -81,7 +113,7 @@ internal static class FoldKernels
         {
             for (long step = start; step < end; step += WarpStep)
             {
-                result = combine(result, FoldStep(thread, step, plan.From, end, identity, element, combine));
+                result = combine(result, FoldStep(thread, step, plan.From, end, identity, element, combine, isWide));
             }
         }
         else
@@ -111,10 +143,10 @@ internal static class FoldKernels
     // All the loads come before the first shuffle, so that they are in flight together.
     [CudafyInline]
     private static T FoldStep<T>(
-        GThread thread, long step, int from, long end, T identity, Func<int, T> element, Func<T, T, T> combine)
+        GThread thread, long step, int from, long end, T identity, Func<int, T> element, Func<T, T, T> combine, bool isWide)
         where T : unmanaged
     {
-        if (step >= from && step + WarpStep <= end && Wide.Pays(element))
+        if (step >= from && step + WarpStep <= end && isWide)
         {
             int i = Wide.Origin((int)step) + thread.LaneId * Wide.Elements;
             T a = FoldFour(i, element, combine), b = FoldFour(i + Row, element, combine);

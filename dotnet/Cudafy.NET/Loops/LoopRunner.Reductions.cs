@@ -18,8 +18,28 @@ internal sealed unsafe partial class LoopRunner
     }
 
     public T Sum<T>(int fromInclusive, int toExclusive, Func<int, T> element)
-        where T : unmanaged, INumberBase<T> =>
-        Fold(FoldKernels.Sum<T>, fromInclusive, toExclusive, T.Zero, element, (a, b) => a + b);
+        where T : unmanaged, INumberBase<T>
+    {
+        if (!IsInteger<T>())
+        {
+            return Total(FoldKernels.Sum<T>, fromInclusive, toExclusive, element, T.Zero, (total, value) => total + value);
+        }
+        Int128 total = IntegerTotal(FoldKernels.Sum<T>, fromInclusive, toExclusive, element);
+        T result = T.CreateTruncating(total);
+        return Int128.CreateTruncating(result) == total ? result : throw Overflow<T>($"The sum, {total},");
+    }
+
+    /// <summary>The true total, by one of the kernels of <see cref="FoldKernels.Sum"/>.</summary>
+    public Int128 IntegerTotal<T>(Delegate kernel, int from, int to, Func<int, T> element)
+        where T : unmanaged, INumberBase<T>
+    {
+        if (sizeof(T) == sizeof(long))
+        {
+            return Total(kernel, from, to, element, default(WideTotal), (total, value) => total + WideTotal.Of(value)).Value;
+        }
+        long bits = Total(kernel, from, to, element, 0L, (total, value) => total + long.CreateTruncating(value));
+        return typeof(T) == typeof(uint) ? (Int128)(ulong)bits : bits;
+    }
 
     public T Min<T>(int fromInclusive, int toExclusive, Func<int, T> element)
         where T : unmanaged, INumber<T>
@@ -52,31 +72,44 @@ internal sealed unsafe partial class LoopRunner
             PrefixSumAsCSharp(source, destination, inclusive);
             return;
         }
+        using DeviceArray<int> wrapped = device.CreateArray<int>(1);
         if (inRuns)
         {
             using DeviceArray<T> sums = device.CreateArray<T>(Math.Min(ScanKernels.Tiles(source.Length), 4 * device.Multiprocessors));
-            call.Launch(new LaunchShape(sums.Length, 1), source, destination, inclusive, sums, false);
-            call.Launch(new LaunchShape(sums.Length, 1), source, destination, inclusive, sums, true);
-            return;
+            call.Launch(new LaunchShape(sums.Length, 1), source, destination, inclusive, sums, false, wrapped);
+            call.Launch(new LaunchShape(sums.Length, 1), source, destination, inclusive, sums, true, wrapped);
         }
-        using DeviceArray<ulong> states = device.CreateArray<ulong>(ScanKernels.StateWords<T>(source.Length));
-        call.Launch(new LaunchShape(ScanKernels.Tiles(source.Length), ScanKernels.BlockSize), source, destination, inclusive, states);
+        else
+        {
+            using DeviceArray<ulong> states = device.CreateArray<ulong>(ScanKernels.StateWords<T>(source.Length));
+            call.Launch(new LaunchShape(ScanKernels.Tiles(source.Length), ScanKernels.BlockSize), source, destination, inclusive, states, wrapped);
+        }
+        if (IsInteger<T>() && wrapped.ToArray()[0] != 0)
+        {
+            throw Overflow<T>("A prefix sum");
+        }
     }
+
+    private static bool IsInteger<T>() => typeof(T).IsPrimitive && typeof(T) != typeof(float) && typeof(T) != typeof(double);
+
+    private static OverflowException Overflow<T>(string what) =>
+        new($"{what} does not fit a {typeof(T)}. Use a wider type; Reduce with (a, b) => a + b wraps.");
 
     private static void PrefixSumAsCSharp<T>(DeviceArray<T> source, DeviceArray<T> destination, bool inclusive)
         where T : unmanaged, INumber<T>
     {
         T[] values = source.ToArray();
-        T sum = T.Zero;
-        foreach (ref T value in values.AsSpan())
-        {
-            T next = sum + value;
-            (value, sum) = (inclusive ? next : sum, next);
-        }
+        int[] wrapped = [0];
+        ScanKernels.ScanRun(values, values, 0, values.Length, T.Zero, inclusive, wrapped);
         destination.CopyFrom(values);
+        if (wrapped[0] != 0)
+        {
+            throw Overflow<T>("A prefix sum");
+        }
     }
 
-    private static T FoldAsCSharp<T>(LoopCall call, string name, int from, int to, T result, Func<int, T> element, Func<T, T, T> combine)
+    private static TTotal FoldAsCSharp<T, TTotal>(
+        LoopCall call, string name, int from, int to, TTotal result, Func<int, T> element, Func<TTotal, T, TTotal> combine)
     {
         call.RunAsCSharp(name, from, to, i => result = combine(result, element(i)));
         return result;
@@ -114,23 +147,44 @@ internal sealed unsafe partial class LoopRunner
             return identity;
         }
         using LoopCall call = BeginLoop(kernel, element, passesOperator ? combine : null);
-        if (call.RunsAsCSharp)
-        {
-            return FoldAsCSharp(call, kernel.Method.Name, from, to, identity, element, combine);
-        }
+        return call.RunsAsCSharp
+            ? FoldAsCSharp(call, kernel.Method.Name, from, to, identity, element, combine)
+            : LaunchFold<T, T>(call, from, to, identity);
+    }
 
+    private TTotal Total<T, TTotal>(Delegate kernel, int from, int to, Func<int, T> element, TTotal zero, Func<TTotal, T, TTotal> add)
+        where TTotal : unmanaged
+    {
+        ArgumentNullException.ThrowIfNull(element);
+        device.RefuseRecording("A reduction");
+        if (from >= to)
+        {
+            return zero;
+        }
+        using LoopCall call = BeginLoop(kernel, element);
+        return call.RunsAsCSharp
+            ? FoldAsCSharp(call, nameof(Sum), from, to, zero, element, add)
+            : LaunchFold<TTotal, long>(call, from, to);
+    }
+
+    // The kernel takes a plan, any other arguments, and an array of TStored that holds a TTotal for each block.
+    private TTotal LaunchFold<TTotal, TStored>(LoopCall call, int from, int to, params ReadOnlySpan<object> others)
+        where TTotal : unmanaged
+        where TStored : unmanaged
+    {
         FoldPlan plan = FoldsInWarps(from, to)
             ? FoldPlan.ForWarps(from, to, 16 * device.Multiprocessors)
             : FoldPlan.ForThreads(FoldSource.ThreadRuns, from, to, 8 * device.Multiprocessors);
-        using var partials = new DeviceArray<T>(device.AllocateMemory(ElementType.Of<T>(), plan.Blocks));
-        call.Launch(new LaunchShape(plan.Blocks, FoldKernels.BlockSize), plan, identity, partials);
+        int each = (sizeof(TTotal) - 1) / sizeof(TStored) + 1;
+        using var partials = new DeviceArray<TStored>(device.AllocateMemory(ElementType.Of<TStored>(), plan.Blocks * each));
+        call.Launch(new LaunchShape(plan.Blocks, FoldKernels.BlockSize), [plan, .. others, partials]);
         if (plan.Blocks > 1)
         {
-            call.Launch(new LaunchShape(1, FoldKernels.BlockSize), plan.Finish(), identity, partials);
+            call.Launch(new LaunchShape(1, FoldKernels.BlockSize), [plan.Finish(), .. others, partials]);
         }
-        T result;
-        device.Download(partials.Memory, 0, &result, 1);
+        TStored* result = stackalloc TStored[each];
+        device.Download(partials.Memory, 0, result, each);
         call.Finish();
-        return result;
+        return *(TTotal*)result;
     }
 }

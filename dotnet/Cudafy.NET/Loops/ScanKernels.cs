@@ -29,7 +29,7 @@ internal static class ScanKernels
     public static int StateWords<T>(int length) => Tiles(length) * Words<T>() + 1;
 
     [CudafyLaunchBounds(BlockSize)]
-    public static void PrefixSum<T>(GThread thread, T[] source, T[] destination, bool inclusive, ulong[] states)
+    public static void PrefixSum<T>(GThread thread, T[] source, T[] destination, bool inclusive, ulong[] states, int[] wrapped)
         where T : unmanaged, INumber<T>
     {
         T[] warpSums = thread.AllocateShared<T>("warpSums", BlockSize / Lanes);
@@ -54,25 +54,40 @@ internal static class ScanKernels
             }
         }
 
+        // What the warp has before each of this lane's groups of neighbours.
+        Span<T> starts = stackalloc T[PerThread / Wide.Elements];
         T warpSum = T.Zero;
         for (int k = 0; k < PerThread; k += Wide.Elements)
         {
-            T sum = warpSum + SumOfEarlierLanes(thread, values[k] + values[k + 1] + values[k + 2] + values[k + 3]);
-            for (int j = 0; j < Wide.Elements; j++)
-            {
-                T next = sum + values[k + j];
-                values[k + j] = inclusive ? next : sum;
-                sum = next;
-            }
-            warpSum = thread.ShuffleSync(All, sum, Lanes - 1);
+            T own = values[k] + values[k + 1] + values[k + 2] + values[k + 3];
+            T start = starts[k / Wide.Elements] = warpSum + SumOfEarlierLanes(thread, own);
+            warpSum = thread.ShuffleSync(All, start + own, Lanes - 1);
         }
 
         T before = SumBeforeWarp(thread, warpSum, warpSums, tile, states);
+        int counted = source.Length - (inclusive ? 0 : 1) - first;
+        bool wraps = false;
+        for (int k = 0; k < PerThread; k += Wide.Elements)
+        {
+            T sum = before + starts[k / Wide.Elements];
+            for (int j = 0; j < Wide.Elements; j++)
+            {
+                T next = sum + values[k + j];
+                wraps |= Wraps(sum, values[k + j], next) & Offset(k + j) < counted;
+                values[k + j] = inclusive ? next : sum;
+                sum = next;
+            }
+        }
+        if (wraps)
+        {
+            wrapped[0] = 1;
+        }
+
         if (isWhole && Wide.Pays())
         {
             for (int k = 0; k < PerThread; k++)
             {
-                destination[first + Offset(k)] = before + values[k];
+                destination[first + Offset(k)] = values[k];
             }
             return;
         }
@@ -80,7 +95,7 @@ internal static class ScanKernels
         {
             if (first + Offset(k) < source.Length)
             {
-                destination[first + Offset(k)] = before + values[k];
+                destination[first + Offset(k)] = values[k];
             }
         }
     }
@@ -89,7 +104,7 @@ internal static class ScanKernels
     /// For a CPU, where warps cost more than they save: each block is one thread with a run of its own. The first
     /// launch leaves each run's sum in <c>sums</c>, and the second writes.
     /// </summary>
-    public static void PrefixSumInRuns<T>(GThread thread, T[] source, T[] destination, bool inclusive, T[] sums, bool writes)
+    public static void PrefixSumInRuns<T>(GThread thread, T[] source, T[] destination, bool inclusive, T[] sums, bool writes, int[] wrapped)
         where T : unmanaged, INumber<T>
     {
         int run = thread.blockIdx.x;
@@ -108,13 +123,33 @@ internal static class ScanKernels
         {
             sum += sums[earlier];
         }
+        ScanRun(source, destination, start, end, sum, inclusive, wrapped);
+    }
+
+    [CudafyInline]
+    public static void ScanRun<T>(T[] source, T[] destination, int start, int end, T sum, bool inclusive, int[] wrapped)
+        where T : unmanaged, INumber<T>
+    {
+        int counted = source.Length - (inclusive ? 0 : 1);
+        bool wraps = false;
         for (int i = start; i < end; i++)
         {
-            T next = sum + source[i];
+            T value = source[i], next = sum + value;
+            wraps |= Wraps(sum, value, next) & i < counted;
             destination[i] = inclusive ? next : sum;
             sum = next;
         }
+        if (wraps)
+        {
+            wrapped[0] = 1;
+        }
     }
+
+    // Wrapped sums are the true ones up to the first that does not fit, in whatever order they were added up.
+    [CudafyInline]
+    private static bool Wraps<T>(T sum, T value, T next)
+        where T : INumber<T> =>
+        typeof(T).IsPrimitive && typeof(T) != typeof(float) && typeof(T) != typeof(double) && next < sum != value < T.Zero;
 
     // A warp reads rows in which each lane has four neighbours.
     [CudafyInline]

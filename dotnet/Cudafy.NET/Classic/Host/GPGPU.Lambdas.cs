@@ -50,10 +50,31 @@ public abstract partial class GPGPU
     public T Reduce<T>(int fromInclusive, int toExclusive, T identity, Func<int, T> element, Func<T, T, T> combine)
         where T : unmanaged => _loops.Reduce(fromInclusive, toExclusive, identity, element, combine);
 
-    /// <summary>The sum of the elements for a range of indices. Integers wrap.</summary>
+    /// <summary>The sum of the elements for a range of indices.</summary>
+    /// <exception cref="OverflowException">The elements are integers, and their true total does not fit their type.</exception>
     [LambdaKernel(typeof(FoldKernels), nameof(FoldKernels.Sum))]
     public T Sum<T>(int fromInclusive, int toExclusive, Func<int, T> element)
         where T : unmanaged, INumberBase<T> => _loops.Sum(fromInclusive, toExclusive, element);
+
+    /// <summary>The sum of the elements for a range of indices, in a type that holds any total.</summary>
+    [LambdaKernel(typeof(FoldKernels), nameof(FoldKernels.SumBytes))]
+    public long Sum(int fromInclusive, int toExclusive, Func<int, byte> element) =>
+        (long)_loops.IntegerTotal(FoldKernels.SumBytes, fromInclusive, toExclusive, element);
+
+    /// <summary>The sum of the elements for a range of indices, in a type that holds any total.</summary>
+    [LambdaKernel(typeof(FoldKernels), nameof(FoldKernels.SumSBytes))]
+    public long Sum(int fromInclusive, int toExclusive, Func<int, sbyte> element) =>
+        (long)_loops.IntegerTotal(FoldKernels.SumSBytes, fromInclusive, toExclusive, element);
+
+    /// <summary>The sum of the elements for a range of indices, in a type that holds any total.</summary>
+    [LambdaKernel(typeof(FoldKernels), nameof(FoldKernels.SumShorts))]
+    public long Sum(int fromInclusive, int toExclusive, Func<int, short> element) =>
+        (long)_loops.IntegerTotal(FoldKernels.SumShorts, fromInclusive, toExclusive, element);
+
+    /// <summary>The sum of the elements for a range of indices, in a type that holds any total.</summary>
+    [LambdaKernel(typeof(FoldKernels), nameof(FoldKernels.SumUShorts))]
+    public long Sum(int fromInclusive, int toExclusive, Func<int, ushort> element) =>
+        (long)_loops.IntegerTotal(FoldKernels.SumUShorts, fromInclusive, toExclusive, element);
 
     /// <summary>The least of the elements for a range of indices, or NaN if one is.</summary>
     /// <exception cref="ArgumentOutOfRangeException">The range is empty.</exception>
@@ -71,6 +92,7 @@ public abstract partial class GPGPU
     /// <param name="source">The numbers, of up to 8 bytes each.</param>
     /// <param name="destination">The source itself, or an array of its length that does not overlap it.</param>
     /// <param name="inclusive">Whether a sum takes in the element at its own index. If not, the first sum is 0.</param>
+    /// <exception cref="OverflowException">A sum of integers does not fit. The destination then holds wrapped sums.</exception>
     [LambdaKernel(typeof(ScanKernels), nameof(ScanKernels.PrefixSum), nameof(ScanKernels.PrefixSumInRuns))]
     public void PrefixSum<T>(DeviceArray<T> source, DeviceArray<T> destination, bool inclusive = true)
         where T : unmanaged, INumber<T> => _loops.PrefixSum(source, destination, inclusive);

@@ -57,7 +57,7 @@ public class GpuShapeTests
         var states = new ulong[ScanKernels.StateWords<long>(data.Length)];
         states.AsSpan(0, 2 * Earlier).Fill(TileOnly | 5);
         states[^1] = Earlier;
-        Run(1, t => ScanKernels.PrefixSum(t, data, data, true, states));
+        Run(1, t => ScanKernels.PrefixSum(t, data, data, true, states, [0]));
         const long Before = Earlier * (5L << 32 | 5);
         Assert.Equal([Before + 1, Before + 2, Before + 3], data[^3..]);
     }

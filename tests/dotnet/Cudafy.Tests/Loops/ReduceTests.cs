@@ -62,10 +62,52 @@ public class ReduceTests
     public void PrefixSumsAgreeWithALoop(int length)
     {
         int[] values = Noise(length);
-        CheckPrefixSums(values);
+        CheckPrefixSums(Array.ConvertAll(values, x => x >> 13));
         CheckPrefixSums(Array.ConvertAll(values, x => (long)x << 8));
         CheckPrefixSums(Array.ConvertAll(values, x => (float)(x % 2)));
-        CheckPrefixSums(Array.ConvertAll(values, x => (byte)x));
+        CheckPrefixSums(values.Select((x, i) => (byte)(i % (length / 200 + 1) == 0 ? x & 1 : 0)).ToArray());
+    }
+
+    [Fact]
+    public void SumsOfSmallIntegersWiden()
+    {
+        byte[] pixels = [200, 200];
+        Assert.Equal(400L, _gpu.Sum(0, 2, i => pixels[i]));
+        Assert.Equal(-400L, _gpu.Sum(0, 4, i => (sbyte)-100));
+        Assert.Equal(-32768L * 1000, _gpu.Sum(0, 1000, i => short.MinValue));
+        Assert.Equal(65535L * 1000, _gpu.Sum(0, 1000, i => ushort.MaxValue));
+        Assert.IsType<int>(_gpu.Sum(0, 2, i => 1));
+    }
+
+    [Fact]
+    public void AnIntegerSumIsTrueOrThrows()
+    {
+        CheckSums<int>();
+        CheckSums<uint>();
+        CheckSums<long>();
+        CheckSums<ulong>();
+        CheckSums<byte>();
+        Assert.Equal(-2, _gpu.Reduce(0, 2, 0, i => int.MaxValue, (a, b) => a + b));
+    }
+
+    [Theory]
+    [InlineData(2)]
+    [InlineData(Cudafy.Loops.ScanKernels.Tile + 1)]
+    public void APrefixSumThrowsJustIfASumThatItGivesDoesNotFit(int length)
+    {
+        int[] values = new int[length];
+        (values[0], values[^1]) = (int.MinValue, -1);
+        using DeviceArray<int> source = _gpu.CreateArray<int>(values), sums = _gpu.CreateArray<int>(length);
+        Assert.Throws<OverflowException>(() => _gpu.PrefixSum(source, sums));
+        _gpu.PrefixSum(source, sums, inclusive: false);
+        Assert.Equal(int.MinValue, sums.ToArray()[^1]);
+
+        // The last two overflow if they are added first.
+        using DeviceArray<int> swinging = _gpu.CreateArray<int>([0, 0, 0, int.MinValue, int.MaxValue, int.MaxValue]);
+        _gpu.PrefixSum(swinging, swinging);
+        Assert.Equal(int.MaxValue - 1, swinging.ToArray()[^1]);
+        using DeviceArray<byte> flags = _gpu.CreateArray<byte>([.. Enumerable.Repeat<byte>(1, 256)]);
+        Assert.Throws<OverflowException>(() => _gpu.PrefixSum(flags, flags));
     }
 
     [Fact]
@@ -80,6 +122,20 @@ public class ReduceTests
     {
         var random = new Random(length);
         return [.. Enumerable.Range(0, length).Select(_ => random.Next(int.MinValue, int.MaxValue))];
+    }
+
+    private void CheckSums<T>()
+        where T : unmanaged, INumber<T>, IMinMaxValue<T>
+    {
+        T SumOf(params T[] values) => _gpu.Sum(0, values.Length, i => values[i]);
+        Assert.Equal(T.MaxValue, SumOf(T.MaxValue - T.One, T.One));
+        Assert.Throws<OverflowException>(() => SumOf(T.MaxValue, T.One));
+        Assert.Throws<OverflowException>(() => SumOf([.. Enumerable.Repeat(T.MaxValue, 1025)]));
+        if (T.IsNegative(T.MinValue))
+        {
+            Assert.Equal(-T.One - T.One, SumOf(T.MaxValue, T.MaxValue, T.MinValue, T.MinValue));
+            Assert.Throws<OverflowException>(() => SumOf(T.MinValue, -T.One));
+        }
     }
 
     private void CheckPrefixSums<T>(T[] values)

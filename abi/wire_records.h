@@ -78,6 +78,7 @@ constexpr auto wire_fields(const FunctionInfo& /*record*/) {
         &FunctionInfo::lambdas,
         &FunctionInfo::objects,
         &FunctionInfo::bound_calls,
+        &FunctionInfo::initialized_types,
         &FunctionInfo::needs_cuda_source,
     };
 }
@@ -91,8 +92,10 @@ constexpr auto wire_fields(const VariableInfo& /*record*/) {
         &VariableInfo::type,
         &VariableInfo::lengths,
         &VariableInfo::rank,
+        &VariableInfo::row_lengths,
         &VariableInfo::is_marked,
         &VariableInfo::needs_live_value,
+        &VariableInfo::kernels,
         &VariableInfo::dummy,
     };
 }

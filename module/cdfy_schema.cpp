@@ -123,6 +123,11 @@ constexpr auto describe_bound_calls = [](auto& io, auto& calls) {
     io.each("Method", calls.methods, describe_text);
 };
 
+constexpr auto describe_type_name = [](auto& io, auto& origin) {
+    io.attribute("Type", origin.type);
+    io.attribute("AssemblyName", origin.assembly);
+};
+
 constexpr auto describe_parameter = [](auto& io, auto& parameter) {
     io.attribute("Passing", parameter.passing);
     describe_value(io, parameter.type, "ValueType");
@@ -156,8 +161,7 @@ constexpr auto describe_fault_site = [](auto& io, auto& site) {
 
 constexpr auto describe_deferred = [](auto& io, auto& kernel) {
     io.attribute("Name", kernel.source_name);
-    io.attribute("Type", kernel.origin.type);
-    io.attribute("AssemblyName", kernel.origin.assembly);
+    describe_type_name(io, kernel.origin);
     io.optional("IsGeneric", kernel.is_generic);
     io.optional("Reason", kernel.reason);
 };
@@ -225,6 +229,7 @@ private:
         io.each("Lambda", function.lambdas, describe_text);
         io.each("Object", function.objects, describe_object);
         io.each("BoundCalls", function.bound_calls, describe_bound_calls);
+        io.each("Initializes", function.initialized_types, describe_type_name);
         io.each("Variant", function.variants, describe_variant);
         if constexpr (Io::reads)
             read_old_variant(io, function);
@@ -239,6 +244,7 @@ private:
         describe_value(io, variable.type, "ValueType");
         io.optional("Rank", variable.rank);
         io.optional("Lengths", variable.lengths);
+        io.optional("RowLengths", variable.row_lengths);
         io.attribute("IsMarked", variable.is_marked);
         io.optional("NeedsLiveValue", variable.needs_live_value);
         io.optional("Kernels", variable.kernels);

@@ -164,6 +164,8 @@ struct FunctionInfo {
     // Those that it could tell from another, or that are on the way to no parameter.
     std::vector<CapturedObject> objects;
     std::vector<BoundCalls> bound_calls;
+    // Those whose static constructors it would trigger in .NET. The host runs them before the first launch.
+    std::vector<Origin> initialized_types;
     // Whether it reaches CUDA C with no C# meaning: InsertCode or a dummy.
     bool needs_cuda_source = false;
     // It reaches recursion, so the compiler cannot tell how much stack it needs.
@@ -184,7 +186,9 @@ struct VariableInfo {
     // Empty for a scalar, and for an unread array whose size is unknown.
     std::vector<std::int32_t> lengths;
     std::uint8_t rank = 0;
-    // False for a static readonly field that was pulled in by use.
+    // Of a table of arrays or strings, whose elements lie end to end in the variable.
+    std::vector<std::int32_t> row_lengths;
+    // False for a static readonly field that was pulled in by use. The host keeps such an array equal to the live one.
     bool is_marked = true;
     // The source has no initialiser for it, so the host copies the live field in when it loads the module.
     bool needs_live_value = false;

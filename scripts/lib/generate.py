@@ -20,7 +20,6 @@ WRITTEN = ["SourceAssembly", "Origin", "KernelRequest"]
 # .NET has no use for these, and would pay to read them at each program's start.
 NATIVE_ONLY = {
     "FunctionInfo": {"source", "variants", "return_type", "recurses"},
-    "VariableInfo": {"kernels"},
 }
 CSHARP_NAMES = {
     "SourceAssembly": "ManifestAssembly",

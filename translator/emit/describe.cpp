@@ -100,8 +100,11 @@ void describe_reach(const Symbols& symbols, Function* kernel,
         }
         for_each_node(*function, [&](const Expr& node) {
             add_site(node.site);
-            if (node.op == Op::GlobalAddress && node.global->info) {
-                add_once(manifest.variables[variables.at(node.global)].kernels, index);
+            if (node.op != Op::GlobalAddress) {
+                return;
+            }
+            if (const Global* data = node.global->rows_of ? node.global->rows_of : node.global; data->info) {
+                add_once(manifest.variables[variables.at(data)].kernels, index);
             }
         });
     }

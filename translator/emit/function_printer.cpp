@@ -23,7 +23,7 @@ public:
         const std::string directive = directive_for(function_.location);
         ++line_;
         for (const auto& [array, name] : function_.shared_arrays) {
-            write("    __shared__ " + declarator(symbols_, array->type, name, array->count) + ";");
+            write("    __shared__ " + declarator(symbols_, array->type, name, array->count, array->alignment) + ";");
         }
         write_nested(function_.body);
         const std::string head = signature();

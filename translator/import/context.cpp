@@ -159,6 +159,10 @@ ir::Function* Context::declare(const Method& method) {
     }
     PendingBody pending{&method, new_function(method), {}};
     pending.function->result = result;
+    const Definition& owner = method.owner->definition;
+    if (owner && !owner.file().type_def(owner.token).is_before_field_init()) {
+        note_initialization(*pending.function, method.owner);
+    }
     for (std::size_t i = 0; i < lowered.size(); ++i) {
         pending.arguments.push_back(add_parameter(*pending.function, lowered[i], names[i]));
     }
@@ -231,6 +235,13 @@ const Method& Context::fsharp_invoke(const ClrType* type) {
 void Context::note_instance(const ClrType* type) {
     if (std::ranges::count(instances.classes, type) == 0) {
         instances.classes.push_back(type);
+    }
+}
+
+void Context::note_initialization(const ir::Function& function, const ClrType* type) {
+    const Definition& definition = type->definition;
+    if (definition && !definition.is_standin() && !definition.file().find_members(definition.token, ".cctor").empty()) {
+        observations[&function].initialized_types.insert(type);
     }
 }
 

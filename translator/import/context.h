@@ -31,12 +31,14 @@ struct Instances {
     bool were_used = false;
 };
 
-// What a function can tell of references, beyond whether they are null.
+// What a function can tell of the host: of references, more than whether they are null.
 struct Observations {
     // For each class that its virtual calls were bound for, the names of the methods.
     std::map<const ClrType*, std::set<std::string>> virtual_calls;
     // The types of the arrays that it compares with each other.
     std::set<const ir::Type*> compared_arrays;
+    // The types whose static constructors it triggers.
+    std::set<const ClrType*> initialized_types;
 };
 
 struct NullCapture {
@@ -85,6 +87,8 @@ public:
     // An object of exactly this class can reach the root that is being imported, so its virtual calls must allow for
     // it.
     void note_instance(const ClrType* type);
+    // The function triggers the type's static constructor, if it has one (ECMA-335 I.8.9.5).
+    void note_initialization(const ir::Function& function, const ClrType* type);
     // Later calls get new functions in place of all that were declared after the first `count`.
     void forget_functions(std::size_t count);
     std::size_t function_count() const { return declared_.size(); }

@@ -240,7 +240,7 @@ void import_program(const TranslationRequest& request, ir::Program& program, std
         }
         for (ir::Function* root : program.roots) {
             if (root->is_kernel) {
-                describe_virtual_calls(context, *root);
+                describe_observations(context, *root);
                 check_array_identity(context, *root);
             }
         }

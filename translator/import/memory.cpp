@@ -224,7 +224,10 @@ Value new_local_array(Writer& writer, const ClrType* element, std::span<const Va
 Value new_shared_array(Writer& writer, const ClrType* element, std::span<const Value> lengths, std::string name) {
     const Type* type = array_type(writer, element, lengths.size());
     ir::Global& storage = *writer.context.program.new_global();
-    storage = {.name = std::move(name), .type = type->element, .storage = ir::Storage::Shared};
+    storage = {.name = std::move(name),
+               .type = type->element,
+               .storage = ir::Storage::Shared,
+               .alignment = ir::array_alignment(type->element)};
     return new_array(writer, type, writer.build.address_of(&storage), &storage.name, lengths);
 }
 

@@ -70,17 +70,23 @@ Observations observed_from(Context& context, ir::Function* function) {
             all.virtual_calls[type].insert(methods.begin(), methods.end());
         }
         all.compared_arrays.insert(own.compared_arrays.begin(), own.compared_arrays.end());
+        all.initialized_types.insert(own.initialized_types.begin(), own.initialized_types.end());
     }
     return all;
 }
 
-void describe_virtual_calls(Context& context, ir::Function& kernel) {
+void describe_observations(Context& context, ir::Function& kernel) {
     if (!kernel.info) {
         return;
     }
+    const Observations observed = observed_from(context, &kernel);
     // By name, so that the order is the same in every run.
+    for (const ClrType* type : observed.initialized_types) {
+        kernel.info->initialized_types.push_back({type->name, type->definition.origin().assembly});
+    }
+    std::ranges::sort(kernel.info->initialized_types, {}, &Origin::type);
     std::map<std::string, std::set<std::string>> calls;
-    for (const auto& [type, methods] : observed_from(context, &kernel).virtual_calls) {
+    for (const auto& [type, methods] : observed.virtual_calls) {
         calls[type->name].insert(methods.begin(), methods.end());
     }
     for (const auto& [type, methods] : calls) {

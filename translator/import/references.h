@@ -16,8 +16,9 @@ void require_array_arguments(Writer& writer, const Method& method, const Values&
 // By the function and by all that it reaches.
 Observations observed_from(Context& context, ir::Function* function);
 
-// Lists the kernel's BoundCalls, so that the host can see that an object of another class would not do.
-void describe_virtual_calls(Context& context, ir::Function& kernel);
+// Lists the types that the host must initialise, and the kernel's BoundCalls, by which it can see that an object of
+// another class would not do.
+void describe_observations(Context& context, ir::Function& kernel);
 
 // A static array or a literal has memory of its own on a device, whatever other names it has on the host. Refuses a
 // kernel that could tell.

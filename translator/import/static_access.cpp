@@ -41,6 +41,7 @@ Value load_static(Writer& writer, const FieldRef& field) {
         const Value none = writer.hold(writer.build.zero(writer.lower(field.type)));
         return field.type->is_fsharp_function ? new_fsharp_function(writer, field.type, none) : none;
     }
+    writer.context.note_initialization(writer.function, field.owner);
     if (const Method* target = writer.context.statics.delegate_target(field)) {
         return new_delegate(writer, *target,
                             target->signature.has_this ? writer.hold(writer.build.zero(writer.lower(target->owner)))
@@ -56,6 +57,7 @@ Value static_address(Writer& writer, const FieldRef& field) {
         return writer.hold(statics.data_of(field, ir::scalar_type(ir::TypeKind::UInt8)).first);
     }
     if (Expr* address = field.definition ? statics.address_of(field) : nullptr) {
+        writer.context.note_initialization(writer.function, field.owner);
         return writer.hold(address);
     }
     const Value value = load_static(writer, field);

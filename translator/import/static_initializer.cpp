@@ -37,6 +37,20 @@ struct Known {
     const Method* method = nullptr;
 };
 
+// What comes from there on may run any number of times.
+std::size_t first_branch_target(const metadata::MethodBody& body) {
+    std::uint32_t first = body.code_size;
+    for (const Instruction& instruction : body.instructions) {
+        const metadata::OperandKind kind = metadata::opcode_info(instruction.opcode).operand;
+        if (!instruction.targets.empty()) {
+            first = std::min(first, std::ranges::min(instruction.targets));
+        } else if (kind == metadata::OperandKind::Target || kind == metadata::OperandKind::ShortTarget) {
+            first = std::min(first, static_cast<std::uint32_t>(instruction.operand));
+        }
+    }
+    return body.index_of(first);
+}
+
 // Follows the straight start of the constructor. A field that is stored after that counts as computed.
 class Reader {
 public:
@@ -45,9 +59,10 @@ public:
           build_(program) {}
 
     std::map<Token, InitialValue> read(const metadata::MethodBody& body) {
+        const std::size_t end = first_branch_target(body);
         std::size_t next = 0;
         try {
-            while (next < body.instructions.size() && step(body.instructions[next])) {
+            while (next < end && step(body.instructions[next])) {
                 ++next;
             }
         } catch (const Refusal&) {

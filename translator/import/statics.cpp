@@ -55,9 +55,15 @@ void Statics::take_live_lengths(const FieldRef& field, InitialValue& initial) {
     }
 }
 
-VariableInfo Statics::describe(const FieldRef& field) {
+VariableInfo Statics::describe(const FieldRef& field, bool is_jagged) {
     const auto mark = mark_of(field.definition);
-    const ClrType* held = field.type->kind == ClrKind::Array ? field.type->element : field.type;
+    const ClrType* held = field.type;
+    while (held->kind == ClrKind::Array && (held == field.type || is_jagged)) {
+        held = held->element;
+    }
+    if (is_jagged && held->primitive == ElementType::String) {
+        held = types_.primitive(ElementType::Char);
+    }
     layouts_.require_plain_data(held);
     return {.name = member_source_name(field.name),
             .field_name = std::string(field.name),
@@ -92,7 +98,11 @@ Statics::Static Statics::make_jagged(const FieldRef& field, const InitialValue& 
     const ir::Type* type = layouts_.lower(field.type);
     const std::string name = member_source_name(field.name);
     ir::Global& items = *program_.new_global();
-    items = {.name = name + "Items", .type = type->element->element, .storage = ir::Storage::Device, .is_const = true};
+    items = {.name = name + "Items",
+             .qualified_name = identifier_of(*field.owner) + "_" + name + "Items",
+             .type = type->element->element,
+             .storage = ir::Storage::Device,
+             .is_const = field.definition.is_standin()};
     ir::Global& rows = *program_.new_global();
     rows = {.name = name,
             .type = type->element,
@@ -107,6 +117,11 @@ Statics::Static Statics::make_jagged(const FieldRef& field, const InitialValue& 
     // One more, since C has no empty arrays.
     items.data.resize(items.data.size() + items.type->size);
     items.count = static_cast<std::uint32_t>(items.data.size() / items.type->size);
+    if (!items.is_const) {
+        VariableInfo& info = items.info.emplace(describe(field, true));
+        info.lengths = {static_cast<std::int32_t>(items.count)};
+        info.row_lengths.assign(rows.row_lengths.begin(), rows.row_lengths.end());
+    }
     pointer_to_data(items);
     return {&rows, build_.make(ir::Op::MakeStruct, type, {build_.address_of(&rows), build_.integer(rows.count)})};
 }
@@ -156,18 +171,21 @@ Statics::Static Statics::make(const FieldRef& field) {
         refuse(Problem::UnsupportedMember, "The static field '{}' of the framework has no literal value",
                display_name(field));
     }
+    // A readonly field does not keep the program from changing its array's elements.
+    const bool is_const = !mark && !info.needs_live_value && (count == 0 || field.definition.is_standin());
     ir::Global& global = *program_.new_global();
     global = {.name = info.name,
               .qualified_name = identifier_of(*field.owner) + "_" + info.name,
               .type = field.type->rank != 0 ? type->element : type,
               .storage = mark ? ir::Storage::Constant : ir::Storage::Device,
               .count = field.type->rank != 0 ? static_cast<std::uint32_t>(std::max<std::int64_t>(count, 1)) : 0,
+              .alignment = field.type->rank != 0 ? ir::array_alignment(type->element) : 0,
               .data = initial.bytes.value_or(std::vector<std::uint8_t>()),
-              .is_const = !mark && initial.bytes};
+              .is_const = is_const && initial.bytes};
     if (!global.data.empty() && global.data.size() != static_cast<std::size_t>(count) * global.type->size) {
         invalid_il("a static field's initialiser does not fit its type");
     }
-    if (mark || info.needs_live_value) {
+    if (!is_const) {
         global.info = std::move(info);
     }
     if (type->is_array()) {
@@ -216,8 +234,7 @@ std::pair<ir::Expr*, std::uint32_t> Statics::data_of(const FieldRef& field, cons
                   .type = element,
                   .storage = ir::Storage::Device,
                   .count = std::max(count, 1U),
-                  // Bytes may be read as any wider type.
-                  .alignment = element->size == 1 ? 8U : 0U,
+                  .alignment = ir::array_alignment(element),
                   .data = {bytes.begin(), bytes.end()},
                   .is_const = true};
         known = {pointer_to_data(global), count};

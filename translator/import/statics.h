@@ -48,7 +48,7 @@ private:
     Static make_jagged(const FieldRef& field, const InitialValue& initial);
     InitialValue initial_value(const FieldRef& field);
     void take_live_lengths(const FieldRef& field, InitialValue& initial);
-    VariableInfo describe(const FieldRef& field);
+    VariableInfo describe(const FieldRef& field, bool is_jagged = false);
     ir::Expr* pointer_to_data(ir::Global& global);
 
     TypeSystem& types_;

@@ -98,6 +98,12 @@ struct Variable {
 
 enum class Storage : std::uint8_t { Constant, Device, Shared };
 
+// A .NET array starts at a multiple of 8, so its elements may be read as any wider type. 0 if they see to that.
+inline std::uint32_t array_alignment(const Type* element) {
+    constexpr std::uint32_t dotnet_alignment = 8;
+    return element->alignment < dotnet_alignment ? dotnet_alignment : 0;
+}
+
 struct Global {
     std::string name;
     std::string qualified_name;

@@ -66,6 +66,7 @@ struct TypeDef {
     bool is_interface() const { return (flags & 0x20) != 0; }
     bool is_abstract() const { return (flags & 0x80) != 0; }
     bool is_sealed() const { return (flags & 0x100) != 0; }
+    bool is_before_field_init() const { return (flags & 0x100000) != 0; }
 };
 
 struct TypeRef {

@@ -13,6 +13,7 @@ internal sealed unsafe partial class Device
 
     public void LaunchBoxed(LoadedKernel kernel, in LaunchShape shape, object?[] arguments)
     {
+        kernel.Prepare();
         if (_emulatorMode == eEmulatorMode.Managed && !IsRecording)
         {
             Submit(kernel, shape, arguments, checkOnly: true).Check();
@@ -47,7 +48,8 @@ internal sealed unsafe partial class Device
         }
         if (isPlain)
         {
-            Run(kernel, shape, new ReadOnlySpan<Argument>(packed, arguments.Length));
+            kernel.Prepare();
+            Submit(kernel, shape, new ReadOnlySpan<Argument>(packed, arguments.Length), checkOnly: false).Check();
         }
         else
         {
@@ -55,10 +57,7 @@ internal sealed unsafe partial class Device
         }
     }
 
-    /// <summary>Launches in native code, whatever the emulator's mode.</summary>
-    public void Run(LoadedKernel kernel, in LaunchShape shape, ReadOnlySpan<Argument> arguments) =>
-        Submit(kernel, shape, arguments, checkOnly: false).Check();
-
+    /// <summary>Launches a prepared kernel in native code, whatever the emulator's mode.</summary>
     public void Run(LoadedKernel kernel, in LaunchShape shape, object?[] arguments) =>
         Submit(kernel, shape, arguments, checkOnly: false).Check();
 

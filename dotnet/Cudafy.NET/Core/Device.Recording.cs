@@ -8,6 +8,7 @@ internal sealed unsafe partial class Device
     // Negative, so that it is no stream's id.
     private long _recordingKey;
     private int _recordingThread;
+    private HashSet<LiveTable> _recordedTables = [];
 
     /// <summary>Whether the calling thread's work is being recorded, and not run.</summary>
     public bool IsRecording => _recordingThread != 0 && _recordingThread == Environment.CurrentManagedThreadId;
@@ -18,6 +19,7 @@ internal sealed unsafe partial class Device
         Native.cudafy_graph_begin(Handle).Check();
         long key = --_recordingKey;
         _recordingThread = Environment.CurrentManagedThreadId;
+        HashSet<LiveTable> tables = _recordedTables = [];
         ulong id = 0;
         bool complete = false;
         Status status;
@@ -36,7 +38,16 @@ internal sealed unsafe partial class Device
             }
         }
         status.Check();
-        return new GPGPUGraph(this, id, key);
+        return new GPGPUGraph(this, id, key, [.. tables]);
+    }
+
+    /// <summary>A replay reads tables as they are then.</summary>
+    public void NoteRecorded(StaticCopy copy)
+    {
+        if (IsRecording && copy is LiveTable table)
+        {
+            _recordedTables.Add(table);
+        }
     }
 
     /// <summary>Runs work of our own at once, although the calling thread may be recording.</summary>

@@ -18,6 +18,7 @@ internal sealed unsafe partial class Device : IDisposable
         Kind = kind;
         Id = id;
         Programs = new ProgramSet(this);
+        Statics = new StaticFields(this);
         if (kind == DeviceKind.Cuda)
         {
             ExitReport.Watch(Handle);
@@ -34,6 +35,8 @@ internal sealed unsafe partial class Device : IDisposable
     public int Id { get; }
 
     public ProgramSet Programs { get; }
+
+    public StaticFields Statics { get; }
 
     public bool IsEmulator => Kind == DeviceKind.Emulator;
 

@@ -7,13 +7,15 @@ public sealed class GPGPUGraph : IDisposable
 {
     private readonly Device _device;
     private readonly long _pinKey;
+    private readonly LiveTable[] _tables;
     private ulong _id;
 
-    internal GPGPUGraph(Device device, ulong id, long pinKey)
+    internal GPGPUGraph(Device device, ulong id, long pinKey, LiveTable[] tables)
     {
         _device = device;
         _id = id;
         _pinKey = pinKey;
+        _tables = tables;
     }
 
     /// <summary>
@@ -27,7 +29,11 @@ public sealed class GPGPUGraph : IDisposable
     }
 
     /// <summary>Queues a replay on a stream. Leave its host memory alone until the stream is waited for.</summary>
-    public void LaunchAsync(int streamId = 0) => Native.cudafy_graph_launch(_device.Handle, _id, streamId).Check();
+    public void LaunchAsync(int streamId = 0)
+    {
+        Array.ForEach(_tables, table => table.Refresh());
+        Native.cudafy_graph_launch(_device.Handle, _id, streamId).Check();
+    }
 
     /// <summary>Waits for its replays, then frees the graph and unpins its host arrays.</summary>
     public void Dispose()

@@ -74,9 +74,6 @@ internal sealed class KernelFinder(Device device, ProgramSet programs)
         }
     }
 
-    private static bool IsOrigin(ManifestOrigin origin, MethodInfo method) =>
-        method.DeclaringType is { } type && origin.Type == Translation.DefinitionName(type);
-
     private static Type? TypeOf(object? argument) => argument switch
     {
         IDeviceArray array => array.Memory.Element.Type.MakeArrayType(),
@@ -152,62 +149,23 @@ internal sealed class KernelFinder(Device device, ProgramSet programs)
 
     private LoadedKernel Search(MethodInfo method)
     {
-        LoadedKernel kernel = FindLoaded(method) ?? Instantiate(method) ?? FindNamesake(method);
-        if (IsOrigin(kernel.Function.Origin, method))
+        if (FindNamesake(method) is { } namesake)
         {
-            kernel.Method = method;
+            return namesake;
         }
+        if (!method.IsStatic || method.DeclaringType is null)
+        {
+            throw new CudafyHostException($"A kernel is a static method, and {method.Name} is not. For a lambda, use For.");
+        }
+        LoadedKernel kernel = programs.KernelOf(method);
+        kernel.Method = method;
         return kernel;
     }
 
-    private LoadedKernel? FindLoaded(MethodInfo method)
-    {
-        foreach (LoadedProgram program in programs.Require().SelectMany(loaded => loaded.Instances.Prepend(loaded)))
-        {
-            foreach (int index in program.Module.KernelsOf(method, []))
-            {
-                return program.Kernel(index);
-            }
-        }
-        return null;
-    }
-
-    private LoadedKernel? Instantiate(MethodInfo method)
-    {
-        LoadedProgram? owner = programs.FirstOrDefault(program =>
-            program.Manifest.Deferred.Select(deferred => deferred.SourceName).Concat(program.Functions.Select(function => function.SourceName))
-                .Where(method.Name.Contains).Distinct().SelectMany(program.Module.FindGenericKernels).Any(method.HasSameMetadataDefinitionAs));
-        if (owner is null)
-        {
-            return null;
-        }
-        KernelModule made;
-        ulong id;
-        // Launches on other threads must not wait for the translator or a compiler.
-        programs.Gate.Exit();
-        try
-        {
-            made = KernelModules.For(new KernelSpec(method, [], ClosureShape.Declared), owner.Manifest.Options);
-            id = LoadedProgram.LoadCode(device, made.Module);
-        }
-        finally
-        {
-            programs.Gate.Enter();
-        }
-        if (programs.Contains(owner) && FindLoaded(method) is null)
-        {
-            return new LoadedProgram(device, made.Module, id, owner).Kernel(made.Index);
-        }
-        Native.cudafy_program_unload(device.Handle, id).Check();
-        return Search(method);
-    }
-
-    // A C# method may be only the signature of a dummy or of hand-written code.
-    private LoadedKernel FindNamesake(MethodInfo method) =>
-        Only(Named(method.Name, out string whyNone).Where(kernel => kernel.Function.TypeArguments.Length == 0))
-        ?? throw new CudafyHostException(whyNone.Length > 0
-            ? whyNone
-            : $"The loaded modules have no kernel that was made from {method.DeclaringType}.{method.Name}, and none of that name can stand for it.");
+    // A method with no mark may be only the signature of a kernel that has no C# of its own.
+    private LoadedKernel? FindNamesake(MethodInfo method) => method.IsDefined(typeof(CudafyAttribute), inherit: false) || programs.ToArray() is []
+        ? null
+        : Only(Named(method.Name, out _).Where(kernel => kernel.Function.Dummy != Dummy.No || kernel.Method is null));
 
     private sealed class Choice(object?[] example, LoadedKernel kernel)
     {

@@ -24,6 +24,7 @@ internal sealed class LoopCall : IDisposable
     /// <summary>Runs the loop in order on this thread, where a debugger can step through it.</summary>
     public void RunAsCSharp(string name, int from, int to, Action<int> body)
     {
+        using DeviceStatics? statics = _kernel.ReadsMarkedFields ? new(_kernel.Prepare().Program) : null;
         for (int i = from; i < to; i++)
         {
             if (KernelCode.Run(body, i) is { } cause)
@@ -38,7 +39,7 @@ internal sealed class LoopCall : IDisposable
     public void Launch(in LaunchShape shape, params ReadOnlySpan<object> own)
     {
         LoadedKernel loaded = _kernel.Prepare();
-        _kernel.Device.Run(loaded, shape, _captured.Arguments(own, loaded.Program.Statics));
+        _kernel.Device.Run(loaded, shape, _captured.Arguments(own, loaded.Statics));
     }
 
     /// <summary>Copies back the host arrays that the lambdas write.</summary>

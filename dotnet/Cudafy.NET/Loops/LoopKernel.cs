@@ -29,6 +29,8 @@ internal sealed class LoopKernel
 
     public bool NeedsCudaSource => _function.NeedsCudaSource;
 
+    public bool ReadsMarkedFields => Array.Exists(_module.Module.Manifest.Variables, variable => variable.IsMarked);
+
     /// <summary>This kernel, or the same one translated for the shape that the lambdas' objects have now.</summary>
     public LoopKernel For(Delegate? first, Delegate? second, out object?[] values)
     {
@@ -44,17 +46,14 @@ internal sealed class LoopKernel
         }
     }
 
-    /// <summary>Loads the kernel on first use. Its [Cudafy] static fields get their live values each time.</summary>
+    /// <summary>Loads the kernel on first use, and prepares it for a launch.</summary>
     public LoadedKernel Prepare()
     {
         lock (_loading)
         {
             _loaded ??= new LoadedProgram(_device, _module.Module).Kernel(_module.Index);
         }
-        if (_loaded.Program.Variables.Length > 0)
-        {
-            _device.OutsideRecording(_loaded.Program.Statics.UploadMarked);
-        }
+        _loaded.Prepare();
         return _loaded;
     }
 

@@ -6,18 +6,29 @@ namespace Cudafy.Managed;
 /// <summary>Gives a program's [Cudafy] static fields the values that they have on the device, until it is disposed.</summary>
 internal sealed unsafe class DeviceStatics : IDisposable
 {
+    // Static fields hold one device's values at a time.
+    private static readonly Lock OneAtATime = new();
+
     private readonly Stack<Action> _undo = new();
 
     public DeviceStatics(LoadedProgram program)
     {
-        foreach (ManifestVariable variable in program.Variables)
+        OneAtATime.Enter();
+        _undo.Push(OneAtATime.Exit);
+        try
         {
-            if (variable.IsMarked && variable.Symbol.Length > 0 && program.Module.ResolveField(variable) is { } field &&
-                (field.FieldType.GetElementType() ?? field.FieldType) is { IsValueType: true } type &&
-                program.Device.VariableMemory(program, variable.Name, ElementType.Of(type)) is { } memory)
+            foreach (StaticCopy copy in program.Statics)
             {
-                Swap(field, memory, variable.Lengths);
+                if (copy.Variable.IsMarked && (copy.Field.FieldType.GetElementType() ?? copy.Field.FieldType).IsValueType)
+                {
+                    Swap(copy.Field, copy.Memory!, copy.Variable.Lengths);
+                }
             }
+        }
+        catch
+        {
+            Dispose();
+            throw;
         }
     }
 

@@ -13,7 +13,7 @@ namespace Cudafy.Managed;
 /// </summary>
 internal sealed unsafe class ManagedLaunch(LoadedKernel kernel)
 {
-    // Static fields hold one device's values at a time, and no launch may overwrite another's results with its copies.
+    // No launch may overwrite another's results with its copies.
     private static readonly Lock OneAtATime = new();
 
     private static readonly ConditionalWeakTable<MethodInfo, Caller> Callers = [];

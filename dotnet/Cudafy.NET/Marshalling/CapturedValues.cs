@@ -1,3 +1,5 @@
+using System.Reflection;
+
 namespace Cudafy.Host;
 
 /// <summary>What the lambdas of one call capture, and the device's copies of the host arrays among that.</summary>
@@ -35,7 +37,7 @@ internal sealed class CapturedValues : IDisposable
     public bool HasHandle => Array.Exists(_parameters, capture => _values[capture.Index] is Array array && _device.IsOnGPU(array));
 
     /// <summary>The kernel's own arguments, and then the captured ones. The first call sends the host arrays.</summary>
-    public object?[] Arguments(ReadOnlySpan<object> own, StaticFields statics)
+    public object?[] Arguments(ReadOnlySpan<object> own, StaticCopy[] statics)
     {
         if (_needsSending)
         {
@@ -59,7 +61,9 @@ internal sealed class CapturedValues : IDisposable
 
     public void Dispose() => _copies?.Free();
 
-    private void Send(StaticFields statics)
+    private static FieldInfo? FieldHolding(Array array, StaticCopy[] statics) => Array.Find(statics, copy => copy.Holds(array))?.Field;
+
+    private void Send(StaticCopy[] statics)
     {
         foreach (Capture capture in _parameters)
         {
@@ -76,11 +80,11 @@ internal sealed class CapturedValues : IDisposable
         _copies?.Send();
     }
 
-    private DeviceCopy Place(Capture capture, object host, StaticFields statics)
+    private DeviceCopy Place(Capture capture, object host, StaticCopy[] statics)
     {
         _device.RefuseRecording($"A lambda that uses the host array '{capture.Name}'");
         ManifestParameter use = capture.Parameter!;
-        if (use.Written && host is Array { LongLength: > 0 } array && statics.FieldHolding(array) is { } field)
+        if (use.Written && host is Array { LongLength: > 0 } array && FieldHolding(array, statics) is { } field)
         {
             throw new CudafyHostException(
                 $"The lambda writes '{capture.Name}' and reads {field.DeclaringType}.{field.Name}, which are one array. Use '{capture.Name}' for both.");

@@ -90,7 +90,7 @@ internal sealed class ResidentObjects(Device device)
         }
         ClassLayout? baseLayout = LayoutOf(type.BaseType);
         layout = ClassLayout.Among(
-            device.Programs.SelectMany(program => program.Instances.Prepend(program)).SelectMany(program => program.Manifest.Types), type, baseLayout);
+            device.Programs.All.SelectMany(program => program.Manifest.Types), type, baseLayout);
         if (layout is null && type.IsDefined(typeof(CudafyAttribute), inherit: false))
         {
             layout = ClassLayout.Among(Translation.OfTypes([type], ProgramSettings.IncludeFolders(type.Assembly)).Manifest.Types, type, baseLayout);

@@ -3,24 +3,22 @@ using System.Reflection;
 namespace Cudafy.Host;
 
 /// <summary>
-/// The device memory of a loaded module's static fields. A generic kernel that is translated on first use is a program
-/// of its own, with its own copy of each field that it reads; the copies are kept equal.
+/// One device's values of the [Cudafy] static fields. Each has a home that outlives programs, and each program that
+/// reads it has a copy, which every write reaches.
 /// </summary>
-internal sealed class StaticFields(LoadedProgram root)
+internal sealed class StaticFields(Device device)
 {
-    // Holds what is written to a field that no kernel reads, for an instance that may come to read it.
-    private readonly Dictionary<FieldInfo, DevicePtrEx> _unread = [];
+    private readonly Lock _gate = new();
+    private readonly Dictionary<FieldInfo, Marked> _marked = [];
 
-    /// <summary>Gives a new program's fields their values: those on the device so far, else the live ones.</summary>
-    public void Initialize(LoadedProgram program)
+    /// <summary>Gives a new program's variables their values, and returns those that stand for static fields.</summary>
+    /// <param name="program">The program.</param>
+    /// <param name="restarts">Whether its marked fields take their .NET values even if the device has others.</param>
+    public StaticCopy[] Join(LoadedProgram program, bool restarts)
     {
-        foreach (ManifestVariable variable in program.Variables)
+        List<StaticCopy> copies = [];
+        foreach (ManifestVariable variable in program.Manifest.Variables)
         {
-            bool needsValue = variable.NeedsLiveValue || !program.HasCode;
-            if (variable.Symbol.Length == 0 || !(needsValue || (program != root && variable.IsMarked)))
-            {
-                continue;
-            }
             if (program.Module.ResolveField(variable) is not { DeclaringType.ContainsGenericParameters: false } field)
             {
                 if (variable.NeedsLiveValue)
@@ -28,158 +26,171 @@ internal sealed class StaticFields(LoadedProgram root)
                     throw new CudafyHostException(
                         $"Module '{program.Module.Name}' needs the value of {variable.Origin.Type}.{variable.FieldName}, which this program lacks.");
                 }
-                continue;
             }
-            if (root.Device.VariableMemory(program, variable.Name, ElementOf(field)) is not { } memory)
+            else if (!variable.IsMarked)
             {
-                continue;
+                copies.Add(new LiveTable(program, variable, field));
+                // Foreign CUDA C may read it from any kernel.
+                if (variable.NeedsLiveValue)
+                {
+                    copies[^1].Refresh();
+                }
             }
-            if (program != root && CopiesOf(field) is [DevicePtrEx earlier, ..])
+            else if (JoinMarked(program, variable, field, restarts) is { } copy)
             {
-                root.Device.CopyBetween(earlier, 0, memory, 0, Math.Min(earlier.TotalSize, memory.TotalSize));
-            }
-            else if (needsValue && !(variable.IsMarked && IsNull(field)))
-            {
-                UploadLiveValue(field, variable, memory);
+                copies.Add(copy);
             }
         }
+        return [.. copies];
     }
 
-    /// <summary>Gives the marked fields their live values again, in a program that no copy by name can reach.</summary>
-    public void UploadMarked()
+    public void Leave(LoadedProgram program)
     {
-        foreach (ManifestVariable variable in root.Variables)
+        lock (_gate)
         {
-            if (variable.IsMarked && root.Module.ResolveField(variable) is { } field &&
-                root.Device.VariableMemory(root, variable.Name, ElementOf(field)) is { } memory)
+            foreach (Marked marked in _marked.Values)
             {
-                UploadLiveValue(field, variable, memory);
+                marked.Copies.RemoveAll(copy => copy.Program == program);
             }
         }
     }
 
-    /// <summary>The static field whose live value the array is, among those that the program reads; else null.</summary>
-    public FieldInfo? FieldHolding(Array array)
+    /// <summary>The marked fields that hold an array in .NET.</summary>
+    public FieldInfo[] Holding(Array? value) =>
+        Array.FindAll(Known(), field => field.FieldType == value?.GetType() && NativeModule.LiveArray(field) == value);
+
+    public FieldInfo[] Named(string name) => Array.FindAll(Known(), field => field.Name == name);
+
+    public DevicePtrEx HomeOf(FieldInfo field)
     {
-        foreach (ManifestVariable variable in root.Variables)
+        object? value = NativeModule.LiveValue(field);
+        lock (_gate)
         {
-            if (variable.Rank > 0 && variable.Symbol.Length > 0 && root.Module.ResolveField(variable) is { } field &&
-                NativeModule.LiveArray(field) == array)
+            Marked marked = _marked[field];
+            if (marked.Home is null)
             {
-                return field;
+                device.OutsideRecording(() => Restart(marked, field, value));
+            }
+            return marked.Home!;
+        }
+    }
+
+    /// <summary>Applies a write to the field's home and to each of its copies.</summary>
+    public void Write(FieldInfo field, Action<DevicePtrEx> write)
+    {
+        HomeOf(field);
+        lock (_gate)
+        {
+            Marked marked = _marked[field];
+            write(marked.Home!);
+            marked.IsWrittenByGraph |= device.IsRecording;
+            foreach (MarkedCopy copy in marked.Copies)
+            {
+                if (copy.Fits)
+                {
+                    write(copy.Memory!);
+                }
             }
         }
-        return null;
     }
 
-    /// <summary>Adds the memory of the field that holds an array.</summary>
-    public void AddCopiesOf(Array fieldValue, List<DevicePtrEx> copies) =>
-        AddCopies(copies, null, (program, variable) =>
-            variable.IsMarked && variable.Rank > 0 && program.Module.ResolveField(variable) is { } field &&
-            field.FieldType == fieldValue.GetType() && NativeModule.LiveArray(field) == fieldValue);
-
-    /// <summary>Adds the memory of the variable of a name.</summary>
-    public void AddCopiesOf(string name, ElementType element, List<DevicePtrEx> copies) =>
-        AddCopies(copies, element, (_, variable) => variable.Name == name);
-
-    public void Free()
+    private FieldInfo[] Known()
     {
-        foreach (DevicePtrEx memory in _unread.Values)
+        device.RequireOpen();
+        lock (_gate)
         {
-            root.Device.FreeMemoryOf(memory);
+            return [.. _marked.Keys];
         }
     }
 
-    private static ElementType ElementOf(FieldInfo field) => Marshaller.ElementOf(field.FieldType);
-
-    private static bool IsNull(FieldInfo field) => !field.FieldType.IsValueType && field.GetValue(null) is null;
-
-    // The code holds an array's lengths as constants, and takes it not to be null.
-    private void UploadLiveValue(FieldInfo field, ManifestVariable variable, DevicePtrEx memory)
+    // Null if the program has no memory for it.
+    private MarkedCopy? JoinMarked(LoadedProgram program, ManifestVariable variable, FieldInfo field, bool restarts)
     {
-        object? value = field.GetValue(null);
+        Marked? marked;
+        lock (_gate)
+        {
+            if (!_marked.TryGetValue(field, out marked))
+            {
+                _marked[field] = marked = new Marked();
+            }
+        }
+        // These may compile or run a static constructor, so they come before the lock.
+        var copy = new MarkedCopy(program, variable, field, marked);
+        bool hasMemory = variable.Symbol.Length > 0 && copy.Memory is not null;
+        object? value = hasMemory || (restarts && marked.Home is not null) ? NativeModule.LiveValue(field) : null;
+        lock (_gate)
+        {
+            if ((value is not null || field.FieldType.IsValueType) && (hasMemory ? restarts || !copy.Fits : restarts && marked.Home is not null))
+            {
+                object? checkedValue = hasMemory ? copy.LiveValue() : value;
+                device.OutsideRecording(() => Restart(marked, field, checkedValue));
+            }
+            if (!hasMemory)
+            {
+                return null;
+            }
+            if (copy.Fits)
+            {
+                device.OutsideRecording(copy.TakeHome);
+            }
+            copy.FollowsHome = marked.IsWrittenByGraph;
+            marked.Copies.Add(copy);
+            return copy;
+        }
+    }
+
+    private void Restart(Marked marked, FieldInfo field, object? value)
+    {
         if (value is null && !field.FieldType.IsValueType)
         {
             throw new CudafyHostException($"{field.DeclaringType}.{field.Name} is null, which a static field cannot be on a device.");
         }
-        if (value is Array array)
+        int length = (value as Array)?.Length ?? 1;
+        if (marked.Home?.TotalSize != length)
         {
-            void Require(int length, int translated, string what)
+            DevicePtrEx? old = marked.Home;
+            marked.Home = device.AllocateMemory(Marshaller.ElementOf(field.FieldType), length);
+            if (old is not null)
             {
-                if (length != translated)
-                {
-                    throw new CudafyHostException(
-                        $"{field.DeclaringType}.{field.Name} has {length} {what}, but had {translated} when the module was translated. Translate it again.");
-                }
-            }
-            Require(array.Length, memory.TotalSize, "elements");
-            for (int dimension = 0; dimension < variable.Lengths.Length && dimension < array.Rank; dimension++)
-            {
-                Require(array.GetLength(dimension), variable.Lengths[dimension], "elements in one dimension");
+                device.FreeMemoryOf(old);
             }
         }
-        new Marshaller(root.Device).Fill(value, memory);
+        new Marshaller(device).Fill(value, marked.Home!);
+        marked.Copies.FindAll(copy => copy.Fits).ForEach(copy => copy.TakeHome());
     }
 
-    private void AddCopies(List<DevicePtrEx> copies, ElementType? element, Func<LoadedProgram, ManifestVariable, bool> isWanted)
+    private sealed class Marked
     {
-        foreach ((LoadedProgram program, ManifestVariable variable) in AllVariables())
+        /// <summary>Null until code reads the field, or the program asks for it.</summary>
+        public DevicePtrEx? Home { get; set; }
+
+        public List<MarkedCopy> Copies { get; } = [];
+
+        public bool IsWrittenByGraph { get; set; }
+    }
+
+    private sealed class MarkedCopy(LoadedProgram program, ManifestVariable variable, FieldInfo source, Marked marked)
+        : StaticCopy(program, variable, source)
+    {
+        /// <summary>False if the field was given an array of another size after this program was translated.</summary>
+        public bool Fits => marked.Home?.TotalSize == Memory!.TotalSize;
+
+        /// <summary>A graph that was recorded before this copy was made writes only the others.</summary>
+        public bool FollowsHome { get; set; }
+
+        public override void Refresh()
         {
-            if (!isWanted(program, variable))
+            if (marked.Home is not { } home)
             {
-                continue;
+                throw new CudafyHostException($"{Name} was null when its module was loaded, which a static field cannot be on a device.");
             }
-            FieldInfo? field = program.Module.ResolveField(variable);
-            // With the caller's element type, this also refuses a wrong one.
-            DevicePtrEx? own = root.Device.VariableMemory(program, variable.Name, element ?? ElementOf(field!));
-            if (field is null)
+            RequireLength(home.TotalSize, Memory!.TotalSize, "elements");
+            if (FollowsHome)
             {
-                copies.AddRange(own is null ? [] : [own]);
-                return;
-            }
-            List<DevicePtrEx> found = CopiesOf(field);
-            if (found.Count == 0 && !IsNull(field))
-            {
-                root.Device.OutsideRecording(() => found.Add(KeepUnread(field)));
-            }
-            copies.AddRange(found);
-            return;
-        }
-    }
-
-    private DevicePtrEx KeepUnread(FieldInfo field)
-    {
-        object? value = field.GetValue(null);
-        DevicePtrEx memory = _unread[field] = value is Array array
-            ? root.Device.AllocateMemory(ElementOf(field), array.Length)
-            : root.Device.AllocateMemory(ElementOf(field), 1);
-        new Marshaller(root.Device).Fill(value, memory);
-        return memory;
-    }
-
-    private List<DevicePtrEx> CopiesOf(FieldInfo field)
-    {
-        List<DevicePtrEx> copies = _unread.TryGetValue(field, out DevicePtrEx? unread) ? [unread] : [];
-        foreach ((LoadedProgram program, ManifestVariable variable) in AllVariables())
-        {
-            if (variable.FieldName == field.Name && program.Module.ResolveField(variable) == field &&
-                root.Device.VariableMemory(program, variable.Name, ElementOf(field)) is { } memory)
-            {
-                copies.Add(memory);
+                TakeHome();
             }
         }
-        return copies;
-    }
 
-    private IEnumerable<(LoadedProgram, ManifestVariable)> AllVariables()
-    {
-        for (int i = -1; i < root.Instances.Count; i++)
-        {
-            LoadedProgram program = i < 0 ? root : root.Instances[i];
-            foreach (ManifestVariable variable in program.Variables)
-            {
-                yield return (program, variable);
-            }
-        }
+        public void TakeHome() => Program.Device.CopyBetween(marked.Home!, 0, Memory!, 0, Memory!.TotalSize);
     }
 }

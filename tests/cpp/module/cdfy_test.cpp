@@ -34,6 +34,8 @@ TEST_F(Cdfy, Format1ReadsWithAllThatItHeld) {
     kernel.variants = {{.symbol = "Tint_Apply_restricted", .facts = {.no_overlap = true}}};
     kernel.objects.clear();
     kernel.bound_calls.clear();
+    kernel.initialized_types.clear();
+    expected.manifest.variables[0].row_lengths.clear();
     kernel.recurses = false;
     expected.manifest.types[0].fields[0].depth = 0;
     expected.site_numbers.clear();

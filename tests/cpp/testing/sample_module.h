@@ -38,6 +38,7 @@ inline Module sample_module() {
          .lambdas = {"App.Tint+<>c::<Main>b__0"},
          .objects = {{0, {"<>4__this"}, "App.Tint"}, {0, {"other", "next"}, "App.Tint", 0}},
          .bound_calls = {{"App.Tint", {"Area", "Name"}}},
+         .initialized_types = {origin},
          .needs_cuda_source = true,
          .recurses = true},
         {.name = "Add", .origin = origin, .dummy = Dummy::NotIncluded}};
@@ -48,6 +49,7 @@ inline Module sample_module() {
                            .type = real,
                            .lengths = {2, 3},
                            .rank = 2,
+                           .row_lengths = {4, 2},
                            .is_marked = false,
                            .needs_live_value = true,
                            .kernels = {0},

@@ -38,6 +38,11 @@ public class CachingTests : Workspace
     }
 
     [Fact]
+    public void AfterHotReloadOfAnAssemblyItsKernelsSayToRestart() => Assert.Matches(
+        @"^14\|edited\|14\|CudafyHostException: Hot reload has changed Library.*Restart the program\.\|edited\|.*changed Program",
+        Program("for", "hot-reload-library", "for", "library", "hot-reload", "for"));
+
+    [Fact]
     public void DummyFileIsNamedWhenMissingAndFollowedThroughItsIncludes()
     {
         Assert.StartsWith("CudafyCompileException: Answer.cu", Program("dummy"));

@@ -31,7 +31,9 @@ std::uint64_t shared_bytes(Function& kernel) {
         for_each_node(*function, [&](const Expr& node) {
             if (node.op == Op::GlobalAddress && node.global->storage == Storage::Shared &&
                 seen.insert(node.global).second) {
-                bytes += std::uint64_t{node.global->count} * node.global->type->size;
+                // With the padding that the next array may need.
+                bytes += align_up(std::uint64_t{node.global->count} * node.global->type->size,
+                                  std::max(node.global->alignment, 1U));
             }
         });
     }

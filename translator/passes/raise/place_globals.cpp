@@ -12,7 +12,7 @@ void place_globals(Program& program) {
             continue;
         }
         const std::uint64_t end =
-            align_up(used, global->type->alignment) + std::uint64_t{global->type->size} * std::max(global->count, 1U);
+            align_up(used, std::max(global->alignment, global->type->alignment)) + std::uint64_t{global->type->size} * std::max(global->count, 1U);
         if (end <= max_constant_bytes) {
             used = end;
         } else {

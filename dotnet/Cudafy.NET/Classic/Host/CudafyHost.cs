@@ -11,8 +11,17 @@ public sealed class CudafyHost
     {
     }
 
-    /// <summary>The first GPU if there is one, else the emulator.</summary>
-    public static GPGPU GetBestDevice() => GetDevice(DeviceChoice.Best);
+    /// <summary>The first GPU if there is one, else the emulator. It stays open until each caller has disposed it.</summary>
+    public static GPGPU GetBestDevice()
+    {
+        eGPUType kind = DeviceChoice.Best;
+        lock (Devices)
+        {
+            GPGPU device = Take(kind, 0);
+            device.References++;
+            return device;
+        }
+    }
 
     /// <summary>The device of a type, opened on first use. For OpenCL it is the best device there is.</summary>
     /// <exception cref="CudafyHostException">There is no such device. The message says why.</exception>
@@ -21,8 +30,10 @@ public sealed class CudafyHost
         eGPUType kind = Resolve(type, ref deviceId);
         lock (Devices)
         {
-            GPGPU device = Find(kind, deviceId) ?? Open(kind, deviceId);
-            device.SetCurrentContext();
+            // However often it is asked for in this way, one Dispose answers for all.
+            GPGPU device = Take(kind, deviceId);
+            device.References += device.IsHeldByType ? 0 : 1;
+            device.IsHeldByType = true;
             return device;
         }
     }
@@ -40,7 +51,7 @@ public sealed class CudafyHost
         eGPUType kind = Resolve(type, ref deviceId);
         lock (Devices)
         {
-            Find(kind, deviceId)?.Dispose();
+            Find(kind, deviceId)?.Close();
             return GetDevice(kind, deviceId);
         }
     }
@@ -78,7 +89,7 @@ public sealed class CudafyHost
                 return false;
             }
         }
-        gpu.Dispose();
+        gpu.Close();
         return true;
     }
 
@@ -93,6 +104,27 @@ public sealed class CudafyHost
             device.FreeAll();
             device.HostFreeAll();
         }
+    }
+
+    /// <summary>Gives up one reference, and tells whether the device is now to be closed.</summary>
+    internal static bool Release(GPGPU gpu)
+    {
+        lock (Devices)
+        {
+            bool isLast = --gpu.References <= 0;
+            if (isLast)
+            {
+                Devices.Remove(gpu);
+            }
+            return isLast;
+        }
+    }
+
+    private static GPGPU Take(eGPUType kind, int deviceId)
+    {
+        GPGPU device = Find(kind, deviceId) ?? Open(kind, deviceId);
+        device.SetCurrentContext();
+        return device;
     }
 
     private static eGPUType Resolve(eGPUType type, ref int deviceId)

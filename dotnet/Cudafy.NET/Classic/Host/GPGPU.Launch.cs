@@ -22,15 +22,15 @@ public abstract partial class GPGPU
 
     /// <summary>Launches a kernel whose arguments are checked and converted at run time, as in a launch by name.</summary>
     public void Launch(dim3 gridSize, dim3 blockSize, Delegate kernel, params object?[] arguments) =>
-        LaunchBoxed(_kernels.Find(kernel), new(gridSize, blockSize), arguments);
+        LaunchBoxed(kernel, new(gridSize, blockSize), arguments);
 
     /// <summary>Queues a kernel whose arguments are checked and converted at run time, as in a launch by name.</summary>
     public void LaunchAsync(dim3 gridSize, dim3 blockSize, int streamId, Delegate kernel, params object?[] arguments) =>
-        LaunchBoxed(_kernels.Find(kernel), new(gridSize, blockSize, streamId), arguments);
+        LaunchBoxed(kernel, new(gridSize, blockSize, streamId), arguments);
 
     /// <summary>Launches a kernel with a stream or dynamic shared memory.</summary>
     public void Launch(LaunchOptions options, Delegate kernel, params object?[] arguments) =>
-        LaunchBoxed(_kernels.Find(kernel), options.ToShape(), arguments);
+        LaunchBoxed(kernel, options.ToShape(), arguments);
 
     /// <summary>Launches the kernel that is called on the result, on one thread: <c>gpu.Launch().add(1, 2, sum)</c>.</summary>
     public dynamic Launch() => new DynamicLauncher(this, new(1, 1));
@@ -52,10 +52,35 @@ public abstract partial class GPGPU
         NoteLaunch(kernel);
     }
 
+    private void LaunchBoxed(Delegate action, in LaunchShape shape, object?[]? arguments)
+    {
+        LoadedKernel kernel = _kernels.Find(action);
+        try
+        {
+            LaunchBoxed(kernel, shape, arguments);
+        }
+        catch (CudafyHostException error) when (WasUnloadedMeanwhile(kernel, error))
+        {
+            LaunchBoxed(action, shape, arguments);
+        }
+    }
+
     private void LaunchTyped(in LaunchShape shape, Delegate action, params ReadOnlySpan<TypedArgument> arguments)
     {
         LoadedKernel kernel = _kernels.Find(action);
-        Core.LaunchTyped(kernel, shape, arguments);
-        NoteLaunch(kernel);
+        try
+        {
+            Core.LaunchTyped(kernel, shape, arguments);
+            NoteLaunch(kernel);
+        }
+        catch (CudafyHostException error) when (WasUnloadedMeanwhile(kernel, error))
+        {
+            LaunchTyped(shape, action, arguments);
+        }
     }
+
+    // Another thread has loaded the module anew. The runtime finds that out before anything runs, unlike a fault.
+    private static bool WasUnloadedMeanwhile(LoadedKernel kernel, CudafyHostException error) =>
+        kernel.Program.IsUnloaded && (error.Message.StartsWith("The module was unloaded", StringComparison.Ordinal) ||
+            error.Message.StartsWith("The device array was freed", StringComparison.Ordinal));
 }

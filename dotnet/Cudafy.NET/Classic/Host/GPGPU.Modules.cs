@@ -38,34 +38,39 @@ public abstract partial class GPGPU
     /// Device arrays stay. If loading fails, the earlier modules stay too.
     /// </summary>
     /// <param name="module">Later changes to it take effect when it is loaded again.</param>
-    /// <param name="unload">Whether it replaces the earlier modules. If not, its kernels' names must be new.</param>
+    /// <param name="unload">
+    /// Whether it replaces the earlier modules for launches by name, and its [Cudafy] fields start afresh. If not, its
+    /// kernels' names must be new, and loading it a second time does nothing.
+    /// </param>
     public void LoadModule(CudafyModule module, bool unload = true)
     {
         ArgumentNullException.ThrowIfNull(module);
         Core.RequireOpen();
+        if (!unload && Modules.Contains(module))
+        {
+            return;
+        }
         // This may compile, so launches on other threads must not wait for it.
-        var program = new LoadedProgram(Core, module.ForLoading(gpu: !Core.IsEmulator));
+        var program = new LoadedProgram(Core, module.ForLoading(gpu: !Core.IsEmulator), restartsFields: unload);
         lock (Programs.Gate)
         {
-            try
+            if (unload)
             {
-                if (!unload)
-                {
-                    RefuseClashes(module);
-                }
+                _modules.Clear();
             }
-            catch (CudafyHostException)
+            else if (_modules.Any(other => other.Value == module || IsSame(other.Value, module)))
             {
                 program.Unload();
-                throw;
+                return;
             }
-            if (unload && _modules.Count > 0)
+            else if (FindClash(module) is { } clash)
             {
-                UnloadModules();
+                program.Unload();
+                throw new CudafyHostException(clash);
             }
-            Programs.Add(program);
             _modules[program] = module;
             _current = program;
+            Programs.Add(program, replaces: unload);
         }
     }
 
@@ -117,6 +122,11 @@ public abstract partial class GPGPU
     /// <summary>The names of the loaded modules' functions, constants and types.</summary>
     public IEnumerable<string> GetMemberNames() => Modules.SelectMany(module => module.GetMemberNames());
 
+    // As when the program has asked for the module of its types once more.
+    private static bool IsSame(CudafyModule loaded, CudafyModule module) =>
+        loaded.Manifest.RequestedTypes is [_, ..] types && types.SequenceEqual(module.Manifest.RequestedTypes) &&
+        loaded.Manifest.Options == module.Manifest.Options && loaded.SourceCode == module.SourceCode;
+
     private void Unload(LoadedProgram program)
     {
         _modules.Remove(program);
@@ -129,34 +139,31 @@ public abstract partial class GPGPU
 
     private void NoteLaunch(LoadedKernel kernel)
     {
-        if (_current != kernel.Root)
+        if (kernel.Root is { } root && _current != root)
         {
             lock (Programs.Gate)
             {
-                _current = _modules.ContainsKey(kernel.Root) ? kernel.Root : _current;
+                _current = _modules.ContainsKey(root) ? root : _current;
             }
         }
     }
 
     // Helpers and fields that two modules both pull in are no clash.
-    private void RefuseClashes(CudafyModule module)
+    private string? FindClash(CudafyModule module)
     {
         ModuleManifest manifest = module.Manifest;
         foreach (LoadedProgram other in Programs)
         {
-            if (_modules[other] == module)
-            {
-                throw new CudafyHostException($"Module '{module.Name}' is loaded already.");
-            }
             HashSet<string> kernels = [.. other.Functions.Where(function => function.IsKernel).Select(function => function.Name)];
             string? clash = Array.Find(manifest.Functions, function => function.IsKernel && kernels.Contains(function.Name))?.Name
                 ?? Array.Find(manifest.Variables, mine => mine.IsMarked && Array.Exists(
-                    other.Variables, theirs => theirs.IsMarked && theirs.Name == mine.Name && theirs.Origin.Type != mine.Origin.Type))?.Name;
+                    other.Manifest.Variables, theirs => theirs.IsMarked && theirs.Name == mine.Name && theirs.Origin.Type != mine.Origin.Type))?.Name;
             if (clash is not null)
             {
-                throw new CudafyHostException($"Module '{module.Name}' has '{clash}', and so has the loaded module '{_modules[other].Name}'.");
+                return $"Module '{module.Name}' has '{clash}', and so has the loaded module '{_modules[other].Name}'.";
             }
         }
+        return null;
     }
 
     private void ForgetModules()

@@ -30,7 +30,7 @@ public abstract unsafe partial class GPGPU : IDisposable
     /// <summary>The device's number among those of its type.</summary>
     public int DeviceId => Core.Id;
 
-    /// <summary>Whether <see cref="Dispose()"/> was called.</summary>
+    /// <summary>Whether <see cref="Dispose()"/> has closed it.</summary>
     public bool IsDisposed => Core.IsDisposed;
 
     /// <summary>Whether a thread holds <see cref="Lock"/>.</summary>
@@ -58,6 +58,12 @@ public abstract unsafe partial class GPGPU : IDisposable
 
     /// <summary>What really runs. CUDAFY_DEVICE can make its kind differ from this object's class.</summary>
     internal Device Core { get; }
+
+    /// <summary>How many calls of <see cref="Dispose"/> it takes to close. <see cref="CudafyHost"/>'s lock guards it.</summary>
+    internal int References { get; set; }
+
+    /// <summary>Whether one of those is for <c>GetDevice</c>.</summary>
+    internal bool IsHeldByType { get; set; }
 
     private DeviceHandle Handle => Core.Handle;
 
@@ -132,12 +138,23 @@ public abstract unsafe partial class GPGPU : IDisposable
     /// <summary>Undoes <see cref="EnablePeerAccess"/>.</summary>
     public void DisablePeerAccess(GPGPU peer) => SetPeerAccess(peer, enabled: false);
 
-    /// <summary>Frees the device's memory, pinned memory, streams, graphs and modules. So does becoming unreachable.</summary>
+    /// <summary>
+    /// Frees the device's memory, pinned memory, streams, graphs and modules, unless another caller of
+    /// <see cref="CudafyHost.GetBestDevice"/> has yet to dispose it. So does becoming unreachable.
+    /// </summary>
     public void Dispose()
+    {
+        if (CudafyHost.Release(this))
+        {
+            Close();
+        }
+        GC.SuppressFinalize(this);
+    }
+
+    internal void Close()
     {
         Core.Dispose();
         ForgetModules();
-        GC.SuppressFinalize(this);
     }
 
     private (ulong Free, ulong Total) MemoryUse()

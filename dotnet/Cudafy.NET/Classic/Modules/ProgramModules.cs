@@ -29,7 +29,9 @@ public abstract class ProgramModuleBase
 
     internal bool Suits(ePlatform platform, eArchitecture arch) =>
         (platform == ePlatform.x86) == (Platform == ePlatform.x86) &&
-        (Architectures.Number(arch) == 0 || arch == Architecture || (arch < Architecture ? _isLowest : this is PTXModule));
+        (Architectures.Number(arch) == 0 || arch == Architecture || (arch < Architecture ? StandsFor(arch) : this is PTXModule));
+
+    private bool StandsFor(eArchitecture older) => _isLowest || (Architectures.Number(older) < 50 && Architectures.Number(Architecture) <= 70);
 }
 
 /// <summary>PTX, which the driver compiles for any GPU from its architecture on.</summary>

@@ -221,6 +221,7 @@ internal sealed class ManifestFunction
     internal readonly string[] Lambdas;
     internal readonly CapturedObject[] Objects;
     internal readonly BoundCalls[] BoundCalls;
+    internal readonly ManifestOrigin[] InitializedTypes;
     internal readonly bool NeedsCudaSource;
 
     internal ManifestFunction(WireReader reader)
@@ -237,6 +238,7 @@ internal sealed class ManifestFunction
         Lambdas = reader.Texts();
         Objects = reader.List(static reader => new CapturedObject(reader));
         BoundCalls = reader.List(static reader => new BoundCalls(reader));
+        InitializedTypes = reader.List(static reader => new ManifestOrigin(reader));
         NeedsCudaSource = reader.Flag();
     }
 }
@@ -250,8 +252,10 @@ internal sealed class ManifestVariable
     internal readonly ManifestValueType Type;
     internal readonly int[] Lengths;
     internal readonly int Rank;
+    internal readonly int[] RowLengths;
     internal readonly bool IsMarked;
     internal readonly bool NeedsLiveValue;
+    internal readonly int[] Kernels;
     internal readonly Dummy Dummy;
 
     internal ManifestVariable(WireReader reader)
@@ -263,8 +267,10 @@ internal sealed class ManifestVariable
         Type = new ManifestValueType(reader);
         Lengths = reader.Numbers();
         Rank = reader.Number();
+        RowLengths = reader.Numbers();
         IsMarked = reader.Flag();
         NeedsLiveValue = reader.Flag();
+        Kernels = reader.Numbers();
         Dummy = (Dummy)reader.Number();
     }
 }

@@ -26,7 +26,9 @@ internal static class Freshness
 
         foreach (ManifestVariable variable in module.Manifest.Variables)
         {
-            if (variable.Lengths.Length > 0 && variable.Symbol.Length > 0 && HasOtherSize(module, variable))
+            // A readonly field keeps the array of its literal.
+            if ((variable.IsMarked || variable.NeedsLiveValue) && variable.Lengths.Length > 0 && variable.Symbol.Length > 0 &&
+                HasOtherSize(module, variable))
             {
                 return $"The size of {variable.Origin.Type}.{variable.FieldName} has changed.";
             }

@@ -22,6 +22,8 @@ internal static class KernelModules
             }
         }
 
+        Array.ForEach([spec.Method, .. spec.Lambdas], method => HotReload.RefuseEdited(method.Module.Assembly));
+
         // No lock is held here, since translating runs the program's static constructors.
         NativeModule module = FromBuiltModule(spec, owners) ?? Translation.OfKernel(spec, ProgramSettings.IncludeFolders(owners[0]));
         ModuleManifest manifest = module.Manifest;

@@ -1,4 +1,5 @@
 using System.Reflection;
+using System.Runtime.CompilerServices;
 
 namespace Cudafy;
 
@@ -10,7 +11,46 @@ internal sealed partial class NativeModule
 
     /// <summary>The value of a static array field, or null if it has none.</summary>
     internal static Array? LiveArray(FieldInfo? field) =>
-        field is { FieldType.IsArray: true, DeclaringType.ContainsGenericParameters: false } ? (Array?)field.GetValue(null) : null;
+        field is { FieldType.IsArray: true, DeclaringType.ContainsGenericParameters: false } ? (Array?)LiveValue(field) : null;
+
+    /// <summary>Reflection alone would wrap a static constructor's failure in an exception of its own.</summary>
+    internal static object? LiveValue(FieldInfo field)
+    {
+        RuntimeHelpers.RunClassConstructor(field.DeclaringType!.TypeHandle);
+        return field.GetValue(null);
+    }
+
+    internal void RunStaticConstructors(ManifestFunction kernel)
+    {
+        foreach (ManifestOrigin origin in kernel.InitializedTypes)
+        {
+            if (ResolveType(origin) is { } type)
+            {
+                RuntimeHelpers.RunClassConstructor(type.TypeHandle);
+            }
+        }
+    }
+
+    /// <summary>The index of the kernel that was made from that very method, or -1. Names alone would mistake another version's.</summary>
+    internal int KernelOf(MethodInfo method)
+    {
+        foreach (int index in KernelsOf(method, []))
+        {
+            if (IsFrom(Manifest.Functions[index].Origin, method))
+            {
+                return index;
+            }
+        }
+
+        return -1;
+    }
+
+    internal bool HasKernelsBeside(MethodInfo method) => KernelOrigins().Any(origin =>
+        origin.Type == Translation.DefinitionName(method.DeclaringType!) && IsFrom(origin, method));
+
+    /// <summary>Where its kernels were declared, those left for run time too.</summary>
+    internal IEnumerable<ManifestOrigin> KernelOrigins() => Manifest.Functions.Where(function => function.IsKernel)
+        .Select(function => function.Origin).Concat(Manifest.Deferred.Select(kernel => kernel.Origin)).Where(origin => origin.Type.Length > 0);
 
     internal Assembly? ResolveAssembly(string name) => Assemblies.Find(name, Context) ?? LoadAssembly(name);
 
@@ -44,6 +84,9 @@ internal sealed partial class NativeModule
     private static bool HasParameters(MethodInfo method, ManifestFunction function) =>
         method.GetParameters().Select(parameter => parameter.ParameterType.ToString())
             .SequenceEqual(function.Parameters.Select(parameter => parameter.DeclaredType));
+
+    // An old file may name an assembly that is gone.
+    private bool IsFrom(ManifestOrigin origin, MethodInfo method) => ResolveType(origin) is not { } type || type.Module == method.Module;
 
     private static bool IsGeneric(MethodInfo method) => method.ContainsGenericParameters;
 

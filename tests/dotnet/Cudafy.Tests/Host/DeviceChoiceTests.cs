@@ -82,6 +82,24 @@ public sealed class DeviceChoiceTests : IDisposable
     }
 
     [Fact]
+    public void TheBestDeviceClosesAtItsLastDispose()
+    {
+        Environment.SetEnvironmentVariable("CUDAFY_DEVICE", "emulator");
+        CudafyHost.RemoveDevice(CudafyHost.GetBestDevice());
+        GPGPU first = CudafyHost.GetBestDevice(), second = CudafyHost.GetBestDevice();
+        first.Dispose();
+        Assert.Equal(3, second.Sum(0, 3, i => i));
+        second.Dispose();
+        Assert.True(first.IsDisposed);
+
+        GPGPU byType = CudafyHost.GetDevice(eGPUType.Emulator);
+        CudafyHost.GetBestDevice().Dispose();
+        Assert.False(byType.IsDisposed);
+        CudafyHost.GetDevice(eGPUType.Emulator).Dispose();
+        Assert.True(byType.IsDisposed);
+    }
+
+    [Fact]
     public void OneObjectIsKeptForEachDeviceUntilItIsDisposed()
     {
         Environment.SetEnvironmentVariable("CUDAFY_DEVICE", null);

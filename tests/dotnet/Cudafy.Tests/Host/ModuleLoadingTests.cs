@@ -25,8 +25,10 @@ public sealed class ModuleLoadingTests : IDisposable
         _gpu.Launch(1, 1, "Gather", data);
         Assert.Same(_constants, _gpu.CurrentModule);
 
-        Refused(() => _gpu.LoadModule(_other, unload: false), "loaded already");
-        Refused(() => _gpu.LoadModule(TestDevice.Translate(typeof(Other)), unload: false), "'Bump'");
+        _gpu.LoadModule(_other, unload: false);
+        _gpu.LoadModule(TestDevice.Translate(typeof(Other)), unload: false);
+        Assert.Equal([_constants, _other], _gpu.Modules);
+        Refused(() => _gpu.LoadModule(TestDevice.Translate(typeof(Other), typeof(Empty)), unload: false), "'Bump'");
         _gpu.UnloadModule();
         Refused(() => _gpu.Launch(1, 1, "Gather", data), "no kernel 'Gather'");
         Refused(() => _gpu.UnloadModule(_constants), "not loaded");
@@ -41,7 +43,7 @@ public sealed class ModuleLoadingTests : IDisposable
         int[] data = _gpu.CopyToDevice([5]);
         _gpu.Launch(1, 1, Other.Bump, data);
         _gpu.LoadModule(_constants);
-        Refused(() => _gpu.Launch(1, 1, Other.Bump, data), "no kernel 'Bump'");
+        Refused(() => _gpu.Launch(1, 1, "Bump", data), "no kernel 'Bump'");
         _gpu.LoadModule(_other);
         _gpu.Launch(1, 1, Other.Bump, data);
         Assert.Equal([7], _gpu.Read(data));
@@ -149,6 +151,8 @@ public sealed class ModuleLoadingTests : IDisposable
         [Cudafy]
         public static void Bump(GThread thread, int[] data) => data[0]++;
     }
+
+    private static class Empty;
 
     private static class Resized
     {

@@ -8,9 +8,6 @@ public class ForTests
     // Enough for a GPU to give each thread several elements.
     internal static readonly int Large = TestDevice.IsGpu ? 5_000_003 : 5_003;
 
-    [Cudafy]
-    private static readonly int[] Table = [1, 2, 3];
-
     private readonly GPGPU _gpu = TestDevice.With(typeof(ForTests));
     private readonly List<int> _unused = [];
     private readonly float[] _weights = [1, 2, 3];
@@ -100,18 +97,6 @@ public class ForTests
     {
         Assert.Equal([2, 4], Doubled([1, 2]));
         Assert.Equal([1.0, 3], Doubled([0.5, 1.5]));
-    }
-
-    [Fact]
-    public void AMarkedStaticHasItsLiveValue()
-    {
-        var r = new int[3];
-        for (int round = 0; round < 2; round++)
-        {
-            Table[1] = 50 + round;
-            _gpu.For(0, 3, i => r[i] = Table[i]);
-            Assert.Equal([1, 50 + round, 3], r);
-        }
     }
 
     [Fact]

@@ -4,8 +4,8 @@
 
 namespace cudafy::ir {
 
-PointsTo::PointsTo(const Function& function)
-    : function_(function), first_variable_(place::target_of(function.parameters.size())),
+PointsTo::PointsTo(const Function& function, std::span<const Field* const> watched)
+    : function_(function), watched_(watched), first_variable_(place::target_of(function.parameters.size())),
       contents_(function.variables.size()) {
     for (std::size_t i = 0; i < function.parameters.size(); ++i) {
         if (function.parameters[i]->type->has_pointers) {
@@ -162,6 +162,9 @@ Places PointsTo::visit_call(const Expr& call) {
             write(arguments[i]);
         }
     }
+    if (!watched_.empty() && ours(callee.stored_to).contains(place::watched)) {
+        accesses_.stored_to.add(place::watched);
+    }
     accesses_.synchronizes |= callee.synchronizes;
     accesses_.makes_pointers |= callee.makes_pointers;
     accesses_.has_foreign_code |= callee.has_foreign_code;
@@ -245,11 +248,12 @@ Places PointsTo::visit(const Expr& expr) {
     case Op::Text:
     case Op::Bytes: return Places(place::statics);
     case Op::Load: return behind(places);
+    case Op::FieldAddress: return std::ranges::count(watched_, expr.field) != 0 ? Places(place::watched) : places;
     default: return places;
     }
 }
 
-void find_accesses(std::span<Function* const> functions) {
+void find_accesses(std::span<Function* const> functions, std::span<const Field* const> watched) {
     std::unordered_set<const Function*> done;
     bool looks_ahead = false;
     for (Function* function : functions) {
@@ -262,7 +266,7 @@ void find_accesses(std::span<Function* const> functions) {
     for (bool changed = true; changed; changed &= looks_ahead) {
         changed = false;
         for (Function* function : functions) {
-            const PointsTo points_to(*function);
+            const PointsTo points_to(*function, watched);
             changed |= std::exchange(*function->accesses, points_to.accesses()) != points_to.accesses();
         }
     }

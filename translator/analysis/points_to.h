@@ -11,7 +11,7 @@ enum class AddressSpace : std::uint8_t { Local, Shared, Static, Any };
 
 class PointsTo {
 public:
-    explicit PointsTo(const Function& function);
+    explicit PointsTo(const Function& function, std::span<const Field* const> watched = {});
 
     const Accesses& accesses() const { return accesses_; }
     // Where the function, itself or through a pointer that it lends, stores to what can only be a static field.
@@ -46,6 +46,7 @@ private:
     Places visit_unknown_code(const Expr& expr);
 
     const Function& function_;
+    std::span<const Field* const> watched_;
     Place first_variable_;
     // For each variable, where its pointers may point.
     std::vector<Places> contents_;
@@ -58,6 +59,6 @@ private:
 };
 
 // Sets the `accesses` of the functions, which must include all that they call. It is quickest with callees first.
-void find_accesses(std::span<Function* const> functions);
+void find_accesses(std::span<Function* const> functions, std::span<const Field* const> watched = {});
 
 } // namespace cudafy::ir

@@ -12,19 +12,6 @@ namespace {
 
 using ir::Expr;
 
-void note_ref_arguments(Writer& writer, const Method& method, const Values& arguments) {
-    const metadata::Assembly& file = method.definition.file();
-    const std::size_t first = arguments.size() - method.signature.parameters.size();
-    for (const Token token : file.method_def(method.definition.token).params) {
-        const metadata::Param row = file.param(token);
-        const std::size_t index = row.sequence - std::size_t{1};
-        if (index < method.signature.parameters.size() && method.signature.parameters[index]->kind == ClrKind::ByRef &&
-            !row.is_in() && arguments[first + index].is_runtime()) {
-            note_change(writer, *arguments[first + index].expr);
-        }
-    }
-}
-
 bool never_returns(const Method& method) {
     const metadata::Assembly& file = method.definition.file();
     return file.method_def(method.definition.token).has_body() &&
@@ -43,6 +30,9 @@ void refuse_missing(Writer& writer, const Method& method) {
     if (method.owner->name == "System.Threading.Monitor" || method.owner->name.starts_with("System.Threading.Lock")) {
         refuse(Problem::UnsupportedMember, "A lock cannot be taken on a device, where Interlocked does that job");
     }
+    if (method.owner->name == "System.Random") {
+        refuse(Problem::UnsupportedMember, "'Random' is not available on a device, where RandStateXORWOW does that job");
+    }
     if (method.owner->primitive == ElementType::String || method.name == "ToString") {
         refuse(Problem::HeapObject, "'{}' is not available on a device, which cannot make strings",
                display_name(method));
@@ -58,6 +48,10 @@ void refuse_missing(Writer& writer, const Method& method) {
 }
 
 Value call_method(Writer& writer, const Method& method, Values arguments) {
+    if (method.definition.has_attribute("Cudafy", "LambdaKernelAttribute")) {
+        refuse(Problem::UnsupportedMember, "Code on a device cannot start a loop with '{}', but can have a plain one",
+               display_name(method));
+    }
     const TypeList parameters = writer.context.parameter_types(method);
     const Builtin& builtin = builtin_of(writer, method);
     if (!builtin.intrinsic &&
@@ -80,9 +74,6 @@ Value call_method(Writer& writer, const Method& method, Values arguments) {
             arguments[i] = writer.hold(writer.build.string(u""));
         }
         writer.append_argument(operands, arguments[i], writer.lower(parameters[i]));
-    }
-    if (method.definition) {
-        note_ref_arguments(writer, method, arguments);
     }
     if (!builtin.intrinsic && !builtin.dummy) {
         return writer.hold(writer.build.call(writer.context.function_for(method), operands));

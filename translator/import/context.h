@@ -64,8 +64,6 @@ public:
     Instances instances;
     // Every method that was imported, in order.
     std::vector<const Method*> imported;
-    // The fields of classes that each function stores to or lends as a ref.
-    std::map<const ir::Function*, std::set<const ir::Field*>> changed_fields;
     std::map<const Method*, Builtin> builtins;
     std::map<const ir::Function*, Observations> observations;
     std::vector<NullCapture> null_captures;

@@ -251,7 +251,6 @@ Value InstructionImporter::import(const Instruction& instruction, const Values& 
             return none;
         }
         ir::Expr* address = pointer(0);
-        note_change(writer, *address);
         store_to(writer, address, {Value::Kind::Runtime, build.zero(address->type->element)});
         return none;
     }
@@ -294,7 +293,6 @@ Value InstructionImporter::import(const Instruction& instruction, const Values& 
     }
     if (info.name.starts_with("stind.")) {
         ir::Expr* address = address_as(writer, operands[0], type_in_name(info.name));
-        note_change(writer, *address);
         store_to(writer, address, operands[1], access);
         return none;
     }

@@ -16,12 +16,10 @@
 namespace cudafy::import {
 namespace {
 
-// Whether a struct's method stores to its `this`, itself or through what it calls.
-bool changes_this(ir::Function* method) {
-    if (!method->accesses) {
-        find_accesses(reachable_from(method));
-    }
-    return method->accesses->stored_to.contains(ir::place::target_of(0));
+// By any route: a ref, a span or a struct's own method. A pointer that cannot be followed counts too.
+bool may_change(ir::Function* body, std::span<const ir::Field* const> fields) {
+    find_accesses(reachable_from(body), fields);
+    return body->accesses->stored_to.contains(ir::place::watched) || body->accesses->lost.contains(ir::place::watched);
 }
 
 struct Lambda {
@@ -35,26 +33,35 @@ struct Lambda {
 class CaptureBinder {
 public:
     CaptureBinder(Writer& writer, FunctionInfo& info, const Lambda& lambda)
-        : writer_(writer), info_(info), lambda_(lambda) {
-        Context& context = writer.context;
-        ir::Function* body = context.function_for(lambda.method);
-        import_pending(context);
-        observed_ = observed_from(context, body);
-        for (const ir::Function* function : reachable_from(body)) {
+        : writer_(writer), info_(info), lambda_(lambda), body_(writer.context.function_for(lambda.method)) {
+        import_pending(writer.context);
+        observed_ = observed_from(writer.context, body_);
+        for (const ir::Function* function : reachable_from(body_)) {
             for_each_node(*function, [&](const ir::Expr& node) {
                 if (node.op == ir::Op::FieldAddress || node.op == ir::Op::Member) {
                     used_.insert(node.field);
-                } else if (node.op == ir::Op::Call && !node.operands.empty()) {
-                    note_receiver(node);
                 } else if (node.op == ir::Op::Equal || node.op == ir::Op::NotEqual) {
                     compares_pointers_ |= node.operands[0]->type->is_pointer() && !node.operands[1]->is_constant();
                 }
             });
-            const auto& changed = context.changed_fields[function];
-            changed_.insert(changed.begin(), changed.end());
         }
     }
 
+    Value bind_target() {
+        const Value target = bind_object(lambda_.method.owner, false);
+        const bool changes_any = !copied_.empty() && may_change(body_, copied_);
+        for (std::size_t i = 0; changes_any && i < copied_.size(); ++i) {
+            if (may_change(body_, {&copied_[i], 1})) {
+                writer_.add({Problem::Capture,
+                             fmt::format("The lambda changes the captured '{}', of which each thread has its own copy. "
+                                         "Sum and Reduce give a total",
+                                         copied_names_[i])});
+            }
+        }
+        return target;
+    }
+
+private:
     // The address of the one copy of the object at the end of the path.
     Value bind_object(const ClrType* declared, bool may_be_null) {
         const auto known = lambda_.objects.find(path_);
@@ -77,7 +84,6 @@ public:
         return copy;
     }
 
-private:
     Value new_copy(const ClrType* type) {
         const ir::Type* lowered = writer_.lower(type);
         ir::Variable* copy = writer_.new_variable(lowered->is_pointer() ? lowered->element : lowered, "captured");
@@ -96,7 +102,7 @@ private:
             // An inherited field is known by its place in the class that declares it.
             if (own.field && used_.contains(writer_.context.layouts.place_of(own.source).field)) {
                 path_.push_back(step_to(own.source));
-                const Value value = bind_field(own.source);
+                const Value value = bind_or_refuse(own.source);
                 store_to(writer_, writer_.build.field_address(writer_.read(copy), *own.field), value);
                 path_.pop_back();
             }
@@ -104,21 +110,27 @@ private:
         open_.pop_back();
     }
 
-    void note_receiver(const ir::Expr& call) {
-        const ir::Expr* step = call.operands[0];
-        if (step->op == ir::Op::FieldAddress && changes_this(call.function)) {
-            for (; step->op == ir::Op::FieldAddress; step = step->operands[0]) {
-                changed_.insert(step->field);
-            }
+    // A refusal leaves a value that no pass can know, so that the lambda's other refusals are found too.
+    Value bind_or_refuse(const FieldRef& field) {
+        const std::size_t depth = path_.size();
+        const std::size_t open = open_.size();
+        try {
+            return bind_field(field);
+        } catch (const Refusal& refusal) {
+            path_.resize(depth);
+            open_.resize(open);
+            writer_.add(refusal);
+            return writer_.hold(writer_.context.add_parameter(writer_.function, writer_.lower(field.type), "refused"));
         }
     }
 
     Value bind_field(const FieldRef& field) {
         Context& context = writer_.context;
         const std::string name = member_source_name(field.name);
-        if (changed_.contains(context.layouts.place_of(field).field) && field.owner->category == Category::Class) {
-            refuse(Problem::Capture, "The lambda changes the captured '{}', of which each thread has its own copy",
-                   name);
+        if (const ir::Field* placed = context.layouts.place_of(field).field;
+            field.owner->category == Category::Class && std::ranges::count(copied_, placed) == 0) {
+            copied_.push_back(placed);
+            copied_names_.push_back(name);
         }
         const ClrType* type = field.type;
         const ir::Type* lowered = writer_.lower(type);
@@ -156,11 +168,14 @@ private:
     Writer& writer_;
     FunctionInfo& info_;
     const Lambda& lambda_;
+    ir::Function* body_;
     std::map<std::size_t, Value> copies_;
     Observations observed_;
     bool compares_pointers_ = false;
     std::set<const ir::Field*> used_;
-    std::set<const ir::Field*> changed_;
+    // The fields of classes that were bound.
+    std::vector<const ir::Field*> copied_;
+    std::vector<std::string> copied_names_;
     CapturePath path_;
     TypeList open_;
 };
@@ -173,7 +188,7 @@ Value bind_lambda(Writer& writer, FunctionInfo& info, const Lambda& lambda) {
                display_name(method));
     }
     const Value target = method.signature.has_this
-                             ? CaptureBinder(writer, info, lambda).bind_object(method.owner, false)
+                             ? CaptureBinder(writer, info, lambda).bind_target()
                              : Value{Value::Kind::Null};
     return new_delegate(writer, method, target);
 }
@@ -201,6 +216,7 @@ void add_lambda_kernel(Context& context, const Method& kernel, const std::vector
         function.assembly_path = named_after.assembly_path;
         Writer writer(context, function, *kernel.definition.assembly);
         writer.block = context.program.new_block(function, 0);
+        writer.location = function.location;
         const std::vector<std::string> names = parameter_names(kernel);
         const std::vector<KnownObjects> known = learn_objects(context, lambdas, objects);
         Values arguments;

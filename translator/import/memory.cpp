@@ -74,12 +74,6 @@ Value cached_delegate(const Writer& writer, const FieldRef& field) {
     return known != writer.cached_delegates.end() ? known->second : Value{Value::Kind::Null};
 }
 
-void note_change(Writer& writer, const Expr& address) {
-    for (const Expr* step = &address; step->op == ir::Op::FieldAddress; step = step->operands[0]) {
-        writer.context.changed_fields[&writer.function].insert(step->field);
-    }
-}
-
 Value load_from(Writer& writer, Expr* address, Access access) {
     const Type* type = address->type->element;
     if (type->is_void()) {
@@ -168,7 +162,6 @@ void store_field(Writer& writer, const FieldRef& field, const Value& object, con
         return;
     }
     Expr* address = address_of_field(writer, placed, object);
-    note_change(writer, *address);
     if (!placed.is_inline_array) {
         return store_to(writer, address, value, access);
     }

@@ -18,9 +18,6 @@ void store_to(Writer& writer, ir::Expr* address, const Value& value, Access acce
 // `named`. Null stands for any reference.
 ir::Expr* address_as(Writer& writer, const Value& address, const ir::Type* named);
 
-// Records the fields of classes that a write to this address changes.
-void note_change(Writer& writer, const ir::Expr& address);
-
 // Whether the compiler made the field to keep a delegate in.
 bool caches_delegate(const FieldRef& field);
 Value cached_delegate(const Writer& writer, const FieldRef& field);

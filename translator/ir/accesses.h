@@ -15,9 +15,11 @@ namespace place {
 inline constexpr Place unknown = 0;
 inline constexpr Place shared = 1;
 inline constexpr Place statics = 2;
+// The fields that the analysis was asked to watch, in any object.
+inline constexpr Place watched = 3;
 // What the pointers in a parameter point to.
 constexpr Place target_of(std::size_t parameter) {
-    return static_cast<Place>(3 + 2 * parameter);
+    return static_cast<Place>(4 + 2 * parameter);
 }
 // All that pointers in that memory lead to.
 constexpr Place beyond(std::size_t parameter) {

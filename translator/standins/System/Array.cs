@@ -39,8 +39,13 @@ public abstract class Array
         return found >= 0 ? found + start : found - start;
     }
 
-    public static void Sort<TKey, TItem>(TKey[] keys, TItem[] items, int start, int count) =>
-        Part(keys, start, count).Sort(Part(items, start, count));
+    public static void Sort<TKey, TItem>(TKey[] keys, TItem[]? items, int start, int count)
+    {
+        if (items is null)
+            Part(keys, start, count).Sort();
+        else
+            Part(keys, start, count).Sort(Part(items, start, count));
+    }
 
     private static Span<T> Part<T>(T[] array, int start, int count)
     {

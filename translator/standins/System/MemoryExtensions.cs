@@ -106,9 +106,11 @@ public static class MemoryExtensions
 
     public static int SequenceCompareTo<T>(this ReadOnlySpan<T> span, ReadOnlySpan<T> other)
     {
-        int i = span.CommonPrefixLength(other);
-        if (i < span.Length && i < other.Length)
-            return Op.DefaultCompare(span.At(i), other.At(i));
+        for (int i = 0; i < span.Length && i < other.Length; i++)
+        {
+            if (Op.DefaultCompare(span.At(i), other.At(i)) is not 0 and int order)
+                return order;
+        }
         return typeof(T) == typeof(byte) || typeof(T) == typeof(char)
             ? span.Length - other.Length
             : Integer.Compare(span.Length, other.Length);

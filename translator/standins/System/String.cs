@@ -20,7 +20,8 @@ public sealed class String
         left is null || right is null ? left is null == right is null : left.AsSpan().SequenceEqual(right.AsSpan());
 
     public static bool IsNullOrEmpty(string? text) => text is null || text.Length == 0;
-    public static int CompareOrdinal(string left, string right) => left.AsSpan().SequenceCompareTo(right.AsSpan());
+    public static int CompareOrdinal(string? left, string? right) =>
+        left is null || right is null ? (left is null ? 0 : 1) - (right is null ? 0 : 1) : left.AsSpan().SequenceCompareTo(right.AsSpan());
 
     public bool Equals(string? other) => Equals(this, other);
     public ref readonly char GetPinnableReference() => ref Op.Data(this);

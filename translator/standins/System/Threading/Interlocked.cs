@@ -10,10 +10,15 @@ public sealed class Interlocked :
 {
     [Intrinsic("ThreadFence")] public static extern void MemoryBarrier();
 
-    public static T Exchange<T>(ref T location, T value) => Atomic.Exchange(ref location, value);
+    public static T Exchange<T>(ref T location, T value) =>
+        typeof(T).IsValueType && !typeof(T).IsPrimitive && !typeof(T).IsEnum
+            ? throw new NotSupportedException()
+            : Atomic.Exchange(ref location, value);
 
     public static T CompareExchange<T>(ref T location, T value, T comparand) =>
-        Atomic.CompareExchange(ref location, value, comparand);
+        typeof(T).IsValueType && !typeof(T).IsPrimitive && !typeof(T).IsEnum
+            ? throw new NotSupportedException()
+            : Atomic.CompareExchange(ref location, value, comparand);
 }
 
 public sealed class Volatile :

@@ -69,6 +69,25 @@ only_warns_where_the_command_cannot_run() {
     prints "program 9 source; library 5,10,15 source" run
 }
 
+tries_again_once_the_command_can_run() {
+    cp -r "$NUGET_PACKAGES/cudafy/$CudafyVersion/runtimes/linux-x64" own
+    chmod -x own/bin/cudafy
+    prints "warning CDFY9004" build -p:CudafyCommand="$work/own/bin/cudafy"
+    chmod +x own/bin/cudafy
+    build -p:CudafyCommand="$work/own/bin/cudafy"
+    exists $out/App.cdfy
+}
+
+builds_again_once_nvrtc_is_installed() {
+    local before
+    mkdir -p toolkit/lib
+    CUDA_HOME=$work/toolkit build
+    before=$(module_times)
+    touch toolkit/lib/libnvrtc.so.12
+    CUDA_HOME=$work/toolkit build
+    [[ $(module_times) != "$before" ]]
+}
+
 is_cleaned() {
     build
     sdk clean App
@@ -93,5 +112,7 @@ run_tests \
     fails_at_the_line_of_a_refusal \
     leaves_a_generic_kernel_for_run_time \
     only_warns_where_the_command_cannot_run \
+    tries_again_once_the_command_can_run \
+    builds_again_once_nvrtc_is_installed \
     is_cleaned \
     can_be_turned_off

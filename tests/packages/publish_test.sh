@@ -9,7 +9,18 @@ publishes() {
     prints "program 9 compiled; library 3,6,9 compiled" without_toolkit "$published/$1/App"
 }
 
-plain() { publishes plain; }
+plain() {
+    publishes plain
+    grep -q 'The Cudafy contributors' "$published/plain/Cudafy-NOTICES.txt"
+    grep -q 'TERMS AND CONDITIONS FOR USE' "$published/plain/Cudafy-NOTICES.txt"
+}
+
+a_platform_that_cannot_work_is_refused() {
+    if sdk publish App --runtime linux-musl-x64 --no-self-contained -p:UseAppHost=false >log; then die "it was published"; fi
+    grep 'error CDFY9005.*linux-musl-x64' log || die "$(<log)"
+    if dotnet msbuild App -target:PrepareForPublish -property:PublishAot=true >log; then die "it was accepted"; fi
+    grep 'error CDFY9005.*PublishAot' log || die "$(<log)"
+}
 
 single_file_and_ready_to_run() {
     publishes single --runtime linux-x64 --no-self-contained -p:PublishSingleFile=true -p:PublishReadyToRun=true
@@ -29,6 +40,8 @@ trimmed() {
 
 packed_library() {
     sdk pack Helpers --output feed
+    sed -i 's|</Project>|<PropertyGroup><TargetFramework /><TargetFrameworks>net10.0</TargetFrameworks></PropertyGroup>&|' \
+        Kernels/Kernels.csproj
     sdk pack Kernels --output feed
     sdk publish Consumer --output "$published/consumer"
     prints "library 3,6,9 compiled" without_toolkit dotnet Consumer/bin/Release/net10.0/Consumer.dll
@@ -36,4 +49,5 @@ packed_library() {
 }
 
 use_sample_projects
-run_tests plain single_file_and_ready_to_run single_file_with_a_kernel_left_for_run_time trimmed packed_library
+run_tests plain single_file_and_ready_to_run single_file_with_a_kernel_left_for_run_time trimmed \
+    a_platform_that_cannot_work_is_refused packed_library

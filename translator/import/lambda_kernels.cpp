@@ -216,7 +216,6 @@ void add_lambda_kernel(Context& context, const Method& kernel, const std::vector
         function.assembly_path = named_after.assembly_path;
         Writer writer(context, function, *kernel.definition.assembly);
         writer.block = context.program.new_block(function, 0);
-        writer.location = function.location;
         const std::vector<std::string> names = parameter_names(kernel);
         const std::vector<KnownObjects> known = learn_objects(context, lambdas, objects);
         Values arguments;

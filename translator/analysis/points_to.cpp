@@ -40,6 +40,16 @@ AddressSpace PointsTo::space_of(const Expr& pointer) {
                                             : AddressSpace::Any;
 }
 
+bool PointsTo::is_unshared(const Expr& pointer) {
+    return std::ranges::all_of(visit(pointer), [&](Place place) {
+        if (is_variable(place) || place < place::target_of(0)) {
+            return is_variable(place) || place == place::statics;
+        }
+        const std::size_t parameter = (place - place::target_of(0)) / 2;
+        return place == place::target_of(parameter) && function_.parameters[parameter]->is_restricted;
+    });
+}
+
 bool PointsTo::leads_to(const Variable* holder, const Variable* storage) const {
     return reach(contents_[holder->id]).contains(place_of(storage));
 }

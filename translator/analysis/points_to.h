@@ -17,6 +17,8 @@ public:
     // Where the function, itself or through a pointer that it lends, stores to what can only be a static field.
     const std::vector<Location>& static_writes() const { return static_writes_; }
     AddressSpace space_of(const Expr& pointer);
+    // No other thread writes there during a launch: it is a variable, a static field or a restricted array.
+    bool is_unshared(const Expr& pointer);
 
     // About pointers to the variable `storage`, direct or through other variables.
     bool leads_to(const Variable* holder, const Variable* storage) const;

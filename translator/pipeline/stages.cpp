@@ -42,16 +42,19 @@ constexpr Stage table[] = {
     {"check-static-writes", check_static_writes, true},
     {"mark-counters", mark_counters, true},
 
-    // Optimise. What holds for any launch comes before the kernels are copied.
-    {"relax-atomics", whole<relax_atomics>, true},
+    // Optimise.
     {"make-variants", whole<make_variants>},
+    // It needs to know which arrays cannot overlap, and counts each update once.
+    {"relax-atomics", whole<relax_atomics>, true},
     {"apply-facts", apply_facts},
     // The second takes every any-order loop that the first leaves.
     {"merge-rounds", merge_rounds},
     {"distribute-rounds", distribute_rounds},
     {"unroll-loops", unroll_loops},
 
-    // Raise. The next is exact only once each address is written where it is used.
+    // Raise. The first would take an any-order loop for one that waits.
+    {"leave-spins", leave_spins},
+    // The check after this is exact only once each address is written where it is used.
     {"form-expressions", form_expressions},
     {"check-alignment", check_alignment, true},
     // After the last check, so that all refusals come at once, and none from code that turned out to be dead.

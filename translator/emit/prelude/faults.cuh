@@ -36,6 +36,17 @@ namespace cudafy {
 #endif
 }
 
+// The thread that this one waits for may have failed. A loop that only retries is done long before the first look.
+// The emulator sees a spin by itself.
+__device__ __forceinline__ unsigned count_spin(unsigned rounds) {
+#ifndef CUDAFY_EMULATOR
+    if (rounds % 4096 == 4095 && *(volatile int*)&cudafy_fault.site != 0) {
+        asm volatile("exit;" ::: "memory");
+    }
+#endif
+    return rounds + 1;
+}
+
 __device__ __forceinline__ void require(bool holds, int site) {
     if (!holds) {
         fault(site);

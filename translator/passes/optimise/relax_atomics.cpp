@@ -33,17 +33,40 @@ void narrow_scopes(Function& function) {
     });
 }
 
-// A thread learns in what order another wrote only through an atomic's result, a volatile access, a fence or its warp.
-bool may_observe_order(const Function* function) {
-    std::ptrdiff_t count = 0;
-    for_each_node(*function, [&](const Expr& node) {
-        const bool is_block_barrier = node.does(Action::Barrier) && node.scope == Scope::Block;
-        count += node.op == Op::Foreign || (node.scope != Scope::Thread && !is_block_barrier) ? 1 : 0;
+// A fence orders the thread's other accesses. These count, unless they are to its own variables or read what no one
+// writes meanwhile.
+std::size_t count_ordered_accesses(const Function& function) {
+    PointsTo points_to(function);
+    const auto is_own = [&](const Expr& address) { return points_to.space_of(address) == AddressSpace::Local; };
+    std::size_t count = 0;
+    for_each_node(function, [&](const Expr& node) {
+        if (node.op == Op::Load) {
+            count += points_to.is_unshared(*node.operands[0]) ? 0 : 1;
+        } else if (node.op == Op::Foreign || node.scope != Scope::Thread) {
+            ++count;
+        } else if (node.op == Op::Intrinsic) {
+            for (std::size_t i = 0; i < node.operands.size(); ++i) {
+                const Slot slot = intrinsic_info(node.intrinsic).operand(i);
+                const Expr& operand = *node.operands[i];
+                count += (slot.is_written ? !is_own(operand) : slot.is_read && !points_to.is_unshared(operand)) ? 1 : 0;
+            }
+        }
     });
-    for (const Block* block : function->blocks) {
-        count -= std::ranges::count_if(block->statements, is_blind_update);
+    for (const Block* block : function.blocks) {
+        count += std::ranges::count_if(block->statements, [&](const Statement& statement) {
+            return statement.kind == StatementKind::Store && !is_own(*statement.address);
+        });
     }
-    return count > 0;
+    return count;
+}
+
+// Its update is then all that it does to memory that others see, and has nothing to be ordered with.
+bool only_counts(std::span<Function* const> reached) {
+    std::size_t count = 0;
+    for (const Function* function : reached) {
+        count += count_ordered_accesses(*function);
+    }
+    return count == 1;
 }
 
 } // namespace
@@ -61,10 +84,13 @@ void relax_atomics(Program& program) {
     }
     std::unordered_set<const Function*> in_kernels;
     std::unordered_set<const Function*> observed;
-    for (Function* root : program.roots) {
-        const std::vector<Function*> reached = root->is_kernel ? reachable_from(root) : std::vector<Function*>();
+    for (Function* form : program.functions) {
+        if (!form->is_kernel || !form->accesses->synchronizes) {
+            continue;
+        }
+        const std::vector<Function*> reached = reachable_from(form);
         in_kernels.insert(reached.begin(), reached.end());
-        if (std::ranges::any_of(reached, may_observe_order)) {
+        if (!only_counts(reached)) {
             observed.insert(reached.begin(), reached.end());
         }
     }

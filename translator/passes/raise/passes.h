@@ -6,6 +6,9 @@
 
 namespace cudafy::passes {
 
+// Makes each loop that may wait for another thread count its rounds, so that it can give up after a fault.
+void leave_spins(ir::Program& program, ir::Function& function);
+
 // The parts of `form_expressions`. Each keeps the blocks ordered, and tells whether it changed anything.
 
 // Moves a value that is used once into the place of its use, where no order of effects changes.

@@ -1,6 +1,7 @@
 using System.Reflection;
 using System.Reflection.Metadata;
 using Cudafy;
+using Cudafy.Host;
 
 [assembly: MetadataUpdateHandler(typeof(HotReload))]
 

@@ -80,6 +80,25 @@ public sealed class FaultTests : IDisposable
         Assert.Equal([0, 0, 0, 0], whole.ToArray());
     }
 
+    [Theory]
+    [InlineData(nameof(Kernels.FailUnderLock))]
+    [InlineData(nameof(Kernels.FailBeforeSignal))]
+    public void AFaultedThreadHoldsUpNoSpin(string kernel)
+    {
+        Assert.SkipWhen(_gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, "Nothing can end a thread that spins in C#.");
+        int[] state = _gpu.Allocate<int>(2);
+        Refused(
+            () =>
+            {
+                _gpu.Launch(3, 64, kernel, state, 2);
+                _gpu.Synchronize();
+            },
+            "IndexOutOfRangeException");
+        _gpu.Set(state);
+        _gpu.Launch(3, 64, kernel, state, 1);
+        Assert.Equal(3 * 64, _gpu.GetValue(state, 1));
+    }
+
     [Fact]
     public void ChecksCanBeTurnedOff()
     {
@@ -110,6 +129,31 @@ public sealed class FaultTests : IDisposable
 
         [Cudafy]
         public static void Set(GThread thread, int[] values, int index) => values[index] = 1;
+
+        [Cudafy]
+        public static void FailUnderLock(int[] state, int index)
+        {
+            while (!TryEnter(ref state[0]))
+            {
+            }
+            state[index]++;
+            Volatile.Write(ref state[0], 0);
+        }
+
+        [Cudafy]
+        public static void FailBeforeSignal(GThread thread, int[] state, int index)
+        {
+            if (thread.get_global_id(0) == 0)
+            {
+                Volatile.Write(ref state[0], state[index] + 1);
+            }
+            while (Volatile.Read(ref state[0]) == 0)
+            {
+            }
+            Interlocked.Increment(ref state[1]);
+        }
+
+        private static bool TryEnter(ref int gate) => Interlocked.CompareExchange(ref gate, 1, 0) == 0;
 
         private static int Line([CallerLineNumber] int line = 0) => line;
     }

@@ -87,8 +87,11 @@ public sealed class PtxTests
     [Fact]
     public void InterlockedHasFencesOnlyWhereTheyCanBeNoticed()
     {
-        Assert.Matches(@"(atom|red)\.global\.add", Entry("Count"));
-        Assert.DoesNotMatch("membar|fence", Entry("Count"));
+        Assert.Matches(@"(atom|red)\.global\.add", Entry("Count_restricted"));
+        Assert.DoesNotMatch("membar|fence", Entry("Count_restricted"));
+        Assert.Matches(@"(?s)atom\.global\.exch.*(membar|fence).*ld\.global", Entry("RaiseThenLook"));
+        Assert.Matches(@"(?s)st\.global.*(membar|fence).*(atom|red)\.global\.add", Entry("Publish"));
+        Assert.Matches(@"(?s)st\.global.*(membar|fence).*ld\.volatile", Entry("StoreThenRead"));
         Assert.Matches(@"(?s)(membar|fence).*atom\.global\.cas.*(membar|fence).*atom\.global\.exch", Entry("AddUnderLock"));
     }
 

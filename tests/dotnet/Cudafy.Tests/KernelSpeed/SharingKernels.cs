@@ -93,6 +93,27 @@ public static class SharingKernels
     }
 
     [Cudafy]
+    public static void RaiseThenLook(int[] mine, int[] other, int[] saw)
+    {
+        Interlocked.Exchange(ref mine[0], 1);
+        saw[0] = other[0];
+    }
+
+    [Cudafy]
+    public static void Publish(int[] data, int[] ready)
+    {
+        data[0] = 42;
+        Interlocked.Increment(ref ready[0]);
+    }
+
+    [Cudafy]
+    public static void StoreThenRead(long[] mine, long[] other)
+    {
+        mine[0] = 1;
+        mine[1] = Interlocked.Read(ref other[0]);
+    }
+
+    [Cudafy]
     public static void Count(GThread thread, int[] values, int[] counts) =>
         Interlocked.Increment(ref counts[values[thread.get_global_id(0)]]);
 

@@ -49,9 +49,14 @@ internal interface IAtomicArithmetic<T> : IAtomicExchange<T>
     static T Add(ref T location, T value) => Op.Add(Atomic.Add(ref location, value), value);
     static T Increment(ref T location) => Add(ref location, Number.Of<T>(1));
     static T Decrement(ref T location) => Add(ref location, Number.Of<T>(-1));
-    static T Read(ref readonly T location) => Atomic.Read(in location);
     static T And(ref T location, T value) => Atomic.And(ref location, value);
     static T Or(ref T location, T value) => Atomic.Or(ref location, value);
+
+    static T Read(ref readonly T location)
+    {
+        Interlocked.MemoryBarrier();
+        return Atomic.Read(in location);
+    }
 }
 
 internal interface IVolatileAccess<T>

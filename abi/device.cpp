@@ -81,6 +81,10 @@ cudafy_status cudafy_bridge_report_at_exit(cudafy_device* device) {
     return with_device(device, [](Context& context) { context.report_at_exit(); });
 }
 
+cudafy_status cudafy_bridge_array_abandon(cudafy_device* device, cudafy_array array) {
+    return with_device(device, [&](Context& context) { context.abandon(array); });
+}
+
 cudafy_status cudafy_bridge_kernel_at(cudafy_device* device, cudafy_program program, uint32_t function,
                                       cudafy_kernel* kernel) {
     return with_device(device, [&](Context& context) { *kernel = context.kernel_at(program, function); });

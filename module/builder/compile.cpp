@@ -173,8 +173,7 @@ Compilation compile_image(const Module& module, ImageKind kind, int minimum, con
     // A module of PTX alone has no unit to make.
     if (effective_choice(settings) == CompilerChoice::None)
         return {.problems = {.missing = set_to_none}};
-    return compile_source(module, compile_unit(module),
-                          fmt::format("{} from {}", enum_name(kind), minimum), plan,
+    return compile_source(module, compile_unit(module), fmt::format("{} from {}", enum_name(kind), minimum), plan,
                           settings);
 }
 

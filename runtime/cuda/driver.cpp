@@ -41,9 +41,11 @@ LoadedDriver load_driver() {
 #define CUDAFY_FUNCTION(name, symbol, ...) find(api.name, #symbol);
 #include "cuda/driver.def"
     if (missing != nullptr)
-        return {.problem = fmt::format("the NVIDIA driver is older than CUDA 12.0 (it lacks {})", missing), .is_broken = true};
+        return {.problem = fmt::format("the NVIDIA driver is older than CUDA 12.0 (it lacks {})", missing),
+                .is_broken = true};
     if (const Result result = api.init(0); result != success)
-        return {.problem = fmt::format("the NVIDIA driver did not start: {}", describe(api, result)), .is_broken = result != error_no_device};
+        return {.problem = fmt::format("the NVIDIA driver did not start: {}", describe(api, result)),
+                .is_broken = result != error_no_device};
     return {.functions = api};
 }
 
@@ -66,7 +68,8 @@ std::optional<FatalError> fatal_error(Result result) {
     if (result == error_client_terminated)
         return {{"The MPS server ended this client", "Start the program again"}};
     if (result == error_contained || result == error_external_device)
-        return {{"The GPU, or a device that it was using, failed", "See the system's log, and start the program again"}};
+        return {
+            {"The GPU, or a device that it was using, failed", "See the system's log, and start the program again"}};
     if (result == error_illegal_address || result == error_assert || result == error_tensor_memory_leak ||
         (result >= error_hardware_stack && result <= error_launch_failed))
         return {{"An earlier kernel crashed on the GPU",

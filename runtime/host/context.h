@@ -50,6 +50,8 @@ public:
     ArrayId wrap(Address address, const cudafy_shape& shape);
     Array describe(ArrayId id);
     void free(ArrayId id);
+    // Frees it once no graph uses it. It may be gone already.
+    void abandon(ArrayId id);
     void* allocate_pinned(std::size_t bytes);
     void free_pinned(void* pointer);
     // With `staging`, the host memory is read or written in stream order, through that pinned memory.
@@ -105,6 +107,10 @@ private:
     // Before a blocking call, so that it does not hand out the results of a kernel that failed.
     void report_earlier_faults();
 
+    void release(ArrayId id);
+    bool is_in_graph(ArrayId id) const;
+    // Call when a graph has gone.
+    void release_abandoned();
     void use_host_memory(const void* pointer, std::size_t bytes);
     template <typename Work>
     void submit(int stream, std::initializer_list<ArrayId> arrays, Bytes written, Work work);
@@ -124,6 +130,7 @@ private:
     bool is_checking_ = false;
     variants::Compiles compiles_;
     ArrayTable arrays_;
+    std::vector<ArrayId> abandoned_;
     std::set<void*> pinned_;
     std::map<int, Stream> streams_;
     std::map<cudafy_program, std::shared_ptr<LoadedProgram>> programs_;

@@ -199,8 +199,10 @@ cudafy_graph Context::end_graph(bool keep) {
         fail(ErrorKind::Host, "This thread is not recording a graph.");
     Recording recorded = std::move(*recording_);
     recording_.reset();
-    if (!keep)
+    if (!keep) {
+        release_abandoned();
         return 0;
+    }
     std::ranges::sort(recorded.arrays);
     recorded.arrays.erase(std::ranges::unique(recorded.arrays).begin(), recorded.arrays.end());
     check_alive(recorded);
@@ -255,6 +257,7 @@ void Context::free_graph(cudafy_graph id) {
     if (!entry)
         fail(ErrorKind::Host, "The graph was disposed, or belongs to another device.");
     device_->synchronize(nullptr);
+    release_abandoned();
 }
 
 } // namespace cudafy::host

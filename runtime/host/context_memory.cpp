@@ -4,6 +4,7 @@
 #include "host/pinned.h"
 #include "support/error.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cudafy::host {
@@ -71,6 +72,38 @@ Array Context::describe(ArrayId id) {
 
 void Context::free(ArrayId id) {
     const Lock lock = enter();
+    release(id);
+}
+
+void Context::abandon(ArrayId id) {
+    const Lock lock = enter();
+    if (is_in_graph(id))
+        abandoned_.push_back(id);
+    else if (arrays_.find(id) != nullptr)
+        release(id);
+}
+
+bool Context::is_in_graph(ArrayId id) const {
+    const auto uses = [&](const Recording& recorded) {
+        return std::ranges::any_of(recorded.arrays, [&](ArrayId used) {
+            const Array* array = arrays_.find(used);
+            return array != nullptr && (used == id || array->owner == id);
+        });
+    };
+    return (recording_ && uses(*recording_)) ||
+           std::ranges::any_of(graphs_, [&](const auto& graph) { return uses(graph.second); });
+}
+
+void Context::release_abandoned() {
+    std::erase_if(abandoned_, [&](ArrayId id) {
+        const bool is_used = is_in_graph(id);
+        if (!is_used && arrays_.find(id) != nullptr)
+            release(id);
+        return !is_used;
+    });
+}
+
+void Context::release(ArrayId id) {
     const Array array = arrays_.at(id);
     if (array.ownership == Ownership::Variable)
         fail(ErrorKind::Host, "A variable cannot be freed: it goes with its module.");

@@ -31,8 +31,8 @@ std::vector<const Item*> those(const std::vector<Item>& items, Test test) {
     return found;
 }
 
-void check_extent(const FunctionInfo& function, const char* what, const std::int32_t (&sizes)[3],
-                  int least, const std::array<int, 3>& limits) {
+void check_extent(const FunctionInfo& function, const char* what, const std::int32_t (&sizes)[3], int least,
+                  const std::array<int, 3>& limits) {
     for (std::size_t axis = 0; axis < limits.size(); ++axis) {
         if (sizes[axis] < least || sizes[axis] > limits[axis]) {
             fail(ErrorKind::Host, "The {} size of kernel '{}' is ({}, {}, {}), but its {} must be from {} to {}.", what,

@@ -31,7 +31,8 @@ void refuse_missing(Writer& writer, const Method& method) {
         refuse(Problem::UnsupportedMember, "A lock cannot be taken on a device, where Interlocked does that job");
     }
     if (method.owner->name == "System.Random") {
-        refuse(Problem::UnsupportedMember, "'Random' is not available on a device, where RandStateXORWOW does that job");
+        refuse(Problem::UnsupportedMember,
+               "'Random' is not available on a device, where RandStateXORWOW does that job");
     }
     if (method.owner->primitive == ElementType::String || method.name == "ToString") {
         refuse(Problem::HeapObject, "'{}' is not available on a device, which cannot make strings",

@@ -187,9 +187,8 @@ Value bind_lambda(Writer& writer, FunctionInfo& info, const Lambda& lambda) {
                "A delegate bound to the struct method '{}' cannot be launched; a lambda that calls it can",
                display_name(method));
     }
-    const Value target = method.signature.has_this
-                             ? CaptureBinder(writer, info, lambda).bind_target()
-                             : Value{Value::Kind::Null};
+    const Value target =
+        method.signature.has_this ? CaptureBinder(writer, info, lambda).bind_target() : Value{Value::Kind::Null};
     return new_delegate(writer, method, target);
 }
 

@@ -13,7 +13,7 @@ internal sealed unsafe partial class Device
     public void Upload(DevicePtrEx to, long offset, void* host, long count)
     {
         RefuseRecording("A copy from a span or a variable");
-        Native.cudafy_copy_to_device(Handle, to.Id, offset, host, count, Blocking).Check();
+        Native.cudafy_copy_to_device(Handle, to, offset, host, count, Blocking).Check();
     }
 
     public void Download(DevicePtrEx from, long offset, Array host, long hostOffset, long count) =>
@@ -22,7 +22,7 @@ internal sealed unsafe partial class Device
     public void Download(DevicePtrEx from, long offset, void* host, long count)
     {
         RefuseRecording("A copy to a span or a variable");
-        Native.cudafy_copy_from_device(Handle, from.Id, offset, host, count, Blocking).Check();
+        Native.cudafy_copy_from_device(Handle, from, offset, host, count, Blocking).Check();
     }
 
     public DevicePtrEx AllocateCopy(ElementType element, Array host)
@@ -43,7 +43,7 @@ internal sealed unsafe partial class Device
 
     /// <summary><paramref name="to"/> may be another device's.</summary>
     public void CopyBetween(DevicePtrEx from, long fromOffset, DevicePtrEx to, long toOffset, long count, int stream = Blocking) =>
-        Native.cudafy_copy_between(Handle, from.Id, fromOffset, to.Device.Handle, to.Id, toOffset, count, stream).Check();
+        Native.cudafy_copy_between(Handle, from, fromOffset, to.Device.Handle, to, toOffset, count, stream).Check();
 
     public T ReadElement<T>(DevicePtrEx memory, int x, int y = 0, int z = 0)
     {
@@ -84,8 +84,8 @@ internal sealed unsafe partial class Device
         fixed (byte* start = &memory.Element.At(host, hostOffset))
         {
             Status status = toDevice
-                ? Native.cudafy_copy_to_device(Handle, memory.Id, offset, start, count, Blocking)
-                : Native.cudafy_copy_from_device(Handle, memory.Id, offset, start, count, Blocking);
+                ? Native.cudafy_copy_to_device(Handle, memory, offset, start, count, Blocking)
+                : Native.cudafy_copy_from_device(Handle, memory, offset, start, count, Blocking);
             status.Check();
         }
     }

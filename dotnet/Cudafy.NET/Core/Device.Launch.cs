@@ -50,6 +50,10 @@ internal sealed unsafe partial class Device
         {
             kernel.Prepare();
             Submit(kernel, shape, new ReadOnlySpan<Argument>(packed, arguments.Length), checkOnly: false).Check();
+            foreach (ref readonly TypedArgument argument in arguments)
+            {
+                GC.KeepAlive(argument.Reference);
+            }
         }
         else
         {
@@ -97,6 +101,7 @@ internal sealed unsafe partial class Device
         }
         Status status = Submit(kernel, shape, packed[..arguments.Length], checkOnly);
         GC.KeepAlive(pinned);
+        GC.KeepAlive(arguments);
         return status;
     }
 

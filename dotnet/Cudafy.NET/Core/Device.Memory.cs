@@ -39,14 +39,9 @@ internal sealed unsafe partial class Device
     {
         ArrayShape shape = ShapeOf(element, lengths);
         DevicePtrEx owner = source.Owner ?? source;
-        lock (_arrays)
-        {
-            ulong id;
-            Native.cudafy_array_view(Handle, source.Id, offset, &shape, &id).Check();
-            DevicePtrEx view = Describe(id, element, shape, owner.IsForeign, owner, offset);
-            (owner.Views ??= []).Add(view);
-            return view;
-        }
+        ulong id;
+        Native.cudafy_array_view(Handle, source, offset, &shape, &id).Check();
+        return Describe(id, element, shape, owner.IsForeign, owner, offset);
     }
 
     /// <summary>Makes a fresh object the program's handle for some memory.</summary>
@@ -55,6 +50,17 @@ internal sealed unsafe partial class Device
     {
         memory.Token = token;
         _arrays[token] = memory;
+        if (memory.Owner is { } owner)
+        {
+            lock (_arrays)
+            {
+                (owner.Views ??= []).Add(memory);
+                if (owner.Disposed)
+                {
+                    Forget(memory);
+                }
+            }
+        }
         return token;
     }
 
@@ -71,7 +77,7 @@ internal sealed unsafe partial class Device
                 }
             }
             Forget(memory);
-            Native.cudafy_array_free(Handle, memory.Id).Check();
+            Native.cudafy_array_free(Handle, memory).Check();
         }
     }
 
@@ -102,7 +108,7 @@ internal sealed unsafe partial class Device
     }
 
     public void Clear(DevicePtrEx memory, long offset, long count, int stream) =>
-        Native.cudafy_array_clear(Handle, memory.Id, offset, count, stream).Check();
+        Native.cudafy_array_clear(Handle, memory, offset, count, stream).Check();
 
     /// <summary>Frees the memory that has a handle.</summary>
     public void FreeAll()
@@ -138,7 +144,7 @@ internal sealed unsafe partial class Device
     {
         lock (_arrays)
         {
-            return _arrays.Values.Where(memory => memory.Pointer == address).MinBy(memory => memory.CreatedFromCast)?.Token;
+            return _arrays.Values.Where(memory => memory.Address == address).MinBy(memory => memory.CreatedFromCast)?.Token;
         }
     }
 
@@ -152,7 +158,7 @@ internal sealed unsafe partial class Device
         ulong id;
         if (Attempt(&shape, &id) != Status.Ok)
         {
-            // Unreachable devices may hold the memory that is missing.
+            // Unreachable arrays and devices may hold the memory that is missing.
             GC.Collect();
             GC.WaitForPendingFinalizers();
             Attempt(&shape, &id).Check();
@@ -182,6 +188,7 @@ internal sealed unsafe partial class Device
     private void Forget(DevicePtrEx memory)
     {
         memory.Disposed = true;
+        memory.Lease?.Dispose();
         if (memory.Token is not null)
         {
             _arrays.TryRemove(memory.Token, out _);

@@ -26,13 +26,13 @@ internal sealed unsafe partial class Device
     public void QueueUpload(DevicePtrEx to, int offset, IntPtr host, int hostOffset, int count, int stream)
     {
         byte* start = HostMemory.Range(host, to.Element.Size, hostOffset, count);
-        Native.cudafy_copy_to_device(Handle, to.Id, offset, start, count, stream).Check();
+        Native.cudafy_copy_to_device(Handle, to, offset, start, count, stream).Check();
     }
 
     public void QueueDownload(DevicePtrEx from, int offset, IntPtr host, int hostOffset, int count, int stream)
     {
         byte* start = HostMemory.Range(host, from.Element.Size, hostOffset, count);
-        Native.cudafy_copy_from_device(Handle, from.Id, offset, start, count, stream).Check();
+        Native.cudafy_copy_from_device(Handle, from, offset, start, count, stream).Check();
     }
 
     /// <summary>Queues a copy of a managed array through pinned memory, and pins the array until the stream is waited for.</summary>
@@ -50,8 +50,8 @@ internal sealed unsafe partial class Device
         var pin = GCHandle.Alloc(host, GCHandleType.Pinned);
         void* start = Unsafe.AsPointer(ref memory.Element.At(host, hostOffset));
         Status status = toDevice
-            ? Native.cudafy_stage_to_device(Handle, memory.Id, offset, start, count, stream, staging)
-            : Native.cudafy_stage_from_device(Handle, memory.Id, offset, start, count, stream, staging);
+            ? Native.cudafy_stage_to_device(Handle, memory, offset, start, count, stream, staging)
+            : Native.cudafy_stage_from_device(Handle, memory, offset, start, count, stream, staging);
         // Only now, or another thread's wait could release the array before its copy was queued.
         Handle.Hold(stream, pin);
         status.Check();

@@ -6,7 +6,7 @@ namespace Cudafy;
 /// <summary>
 /// An array in a device's memory, made by <see cref="GPGPU.CreateArray{T}(int)"/>. A lambda given to
 /// <see cref="GPGPU.For(int, int, Action{int})"/> captures it with no copy, and a kernel takes it as a <c>T[]</c>.
-/// Its memory stays until it or its device is disposed.
+/// Its memory goes when it or its device is disposed, or else when nothing uses it any more.
 /// </summary>
 public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray
     where T : unmanaged
@@ -33,7 +33,7 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray
     /// <summary>An element, for code that runs on the device.</summary>
     /// <exception cref="InvalidOperationException">The host uses it.</exception>
     public ref T this[int index] => ref KernelCode.IsRunning
-        ? ref new Span<T>((void*)Memory.Pointer, Length)[index]
+        ? ref new Span<T>((void*)Memory.Address, Length)[index]
         : ref ThrowOnHost();
 
     /// <summary>The same memory as a handle of the kind that <c>Allocate</c> gives, whose own length is 0 on the host.</summary>
@@ -86,7 +86,7 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray
     {
         ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)start, (uint)Length, nameof(start));
         ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)length, (uint)(Length - start), nameof(length));
-        return new DeviceArray<T>(Memory.Device.View(_memory, _memory.Element, start, length));
+        return new DeviceArray<T>(Memory.Device.View(_memory, _memory.Element, start, length)).Leased();
     }
 
     /// <summary>Frees the memory, and so ends its slices. For a slice, only the slice ends.</summary>
@@ -99,6 +99,13 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray
                 _memory.Device.FreeMemoryOf(_memory);
             }
         }
+    }
+
+    /// <summary>For an array that the program gets, and may forget to dispose.</summary>
+    internal DeviceArray<T> Leased()
+    {
+        _memory.Lease = new MemoryLease(_memory);
+        return this;
     }
 
     private static ref T ThrowOnHost() => throw new InvalidOperationException(

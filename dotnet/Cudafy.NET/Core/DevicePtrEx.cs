@@ -1,8 +1,10 @@
+using System.Runtime.InteropServices.Marshalling;
 using Cudafy.Interop;
 
 namespace Cudafy.Host;
 
 /// <summary>The memory behind a device array, and its real sizes.</summary>
+[NativeMarshalling(typeof(ArrayMarshaller))]
 public abstract class DevicePtrEx
 {
     private protected DevicePtrEx(Device device, ulong id, ElementType element, in ArrayShape shape)
@@ -34,14 +36,13 @@ public abstract class DevicePtrEx
     /// <summary>The offset, in elements, with which a view was made; otherwise 0.</summary>
     public int Offset { get; internal init; }
 
-    /// <summary>The address of the first element, in the device's memory.</summary>
-    public unsafe IntPtr Pointer
+    /// <summary>The address of the first element, in the device's memory, which the garbage collector then leaves alone.</summary>
+    public IntPtr Pointer
     {
         get
         {
-            nint address;
-            Native.cudafy_array_address(Device.Handle, Id, &address).Check();
-            return address;
+            (Owner ?? this).Lease?.Dispose();
+            return Address;
         }
     }
 
@@ -49,7 +50,21 @@ public abstract class DevicePtrEx
     public bool CreatedFromCast => Owner is not null;
 
     /// <summary>Whether it was freed. Setting this frees nothing.</summary>
-    public bool Disposed { get; set; }
+    public bool Disposed { get => field || Owner is { Disposed: true }; set; }
+
+    /// <summary>For a use that ends before this object does.</summary>
+    internal unsafe nint Address
+    {
+        get
+        {
+            nint address;
+            Native.cudafy_array_address(Device.Handle, this, &address).Check();
+            return address;
+        }
+    }
+
+    /// <summary>Set if the memory goes when this object becomes unreachable.</summary>
+    internal MemoryLease? Lease { get; set; }
 
     internal Device Device { get; }
 
@@ -63,6 +78,7 @@ public abstract class DevicePtrEx
     /// <summary>The object that stands for this memory in the program, if it has one.</summary>
     internal object? Token { get; set; }
 
+    /// <summary>Those that have a <see cref="Token"/>.</summary>
     internal HashSet<DevicePtrEx>? Views { get; set; }
 
     /// <summary>Whether someone else allocated the memory.</summary>

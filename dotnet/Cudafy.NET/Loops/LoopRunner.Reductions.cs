@@ -120,7 +120,7 @@ internal sealed unsafe partial class LoopRunner
     {
         ArgumentNullException.ThrowIfNull(source);
         ArgumentNullException.ThrowIfNull(destination);
-        long apart = Math.Abs(device.GetDeviceMemory(source).Pointer - device.GetDeviceMemory(destination).Pointer);
+        long apart = Math.Abs(device.GetDeviceMemory(source).Address - device.GetDeviceMemory(destination).Address);
         string? problem =
             sizeof(T) > sizeof(ulong) ? $"A prefix sum takes numbers of up to 8 bytes, and so no {typeof(T)}."
             : source.Length != destination.Length ? $"The source has {source.Length} elements, but the destination has {destination.Length}."

@@ -46,12 +46,12 @@ internal sealed unsafe class DeviceStatics : IDisposable
         if (live is Array array && array.Length == memory.TotalSize)
         {
             var saved = (Array)array.Clone();
-            memory.Element.Read(array, 0, array.Length, (byte*)memory.Pointer);
+            memory.Element.Read(array, 0, array.Length, (byte*)memory.Address);
             _undo.Push(() => Array.Copy(saved, array, array.Length));
         }
         else if (!field.IsInitOnly)
         {
-            field.SetValue(null, field.FieldType.IsArray ? ReadArray(field, memory, lengths) : memory.Element.Read((byte*)memory.Pointer));
+            field.SetValue(null, field.FieldType.IsArray ? ReadArray(field, memory, lengths) : memory.Element.Read((byte*)memory.Address));
             _undo.Push(() => field.SetValue(null, live));
         }
     }
@@ -59,7 +59,7 @@ internal sealed unsafe class DeviceStatics : IDisposable
     private static Array ReadArray(FieldInfo field, DevicePtrEx memory, int[] lengths)
     {
         var array = Array.CreateInstanceFromArrayType(field.FieldType, lengths);
-        memory.Element.Read(array, 0, array.Length, (byte*)memory.Pointer);
+        memory.Element.Read(array, 0, array.Length, (byte*)memory.Address);
         return array;
     }
 }

@@ -158,26 +158,26 @@ internal sealed unsafe class ManagedLaunch(LoadedKernel kernel)
             _memory = memory;
             _element = ElementType.Of(type.GetElementType()!);
             Values = Array.CreateInstanceFromArrayType(type, memory.GetDimensions());
-            _element.Read(Values, 0, Values.Length, (byte*)memory.Pointer);
+            _element.Read(Values, 0, Values.Length, (byte*)memory.Address);
         }
 
         public Array Values { get; }
 
         public bool IsWritten { get; set; }
 
-        public bool Overlaps(DevicePtrEx other) => other.Pointer < End(_memory) && _memory.Pointer < End(other);
+        public bool Overlaps(DevicePtrEx other) => other.Address < End(_memory) && _memory.Address < End(other);
 
-        public bool Is(DevicePtrEx other, Type type) => other.Pointer == _memory.Pointer && type == Values.GetType() &&
+        public bool Is(DevicePtrEx other, Type type) => other.Address == _memory.Address && type == Values.GetType() &&
             other.GetDimensions().SequenceEqual(_memory.GetDimensions());
 
         public void WriteBack()
         {
             if (IsWritten)
             {
-                _element.Write(Values, 0, Values.Length, (byte*)_memory.Pointer);
+                _element.Write(Values, 0, Values.Length, (byte*)_memory.Address);
             }
         }
 
-        private static long End(DevicePtrEx memory) => memory.Pointer + (long)memory.TotalSize * memory.Element.Size;
+        private static long End(DevicePtrEx memory) => memory.Address + (long)memory.TotalSize * memory.Element.Size;
     }
 }

@@ -103,7 +103,7 @@ internal sealed class CapturedValues : IDisposable
         foreach (Capture other in _parameters)
         {
             if (other.IsObserved && other.DeclaredType == capture.DeclaredType && _values[other.Index] is { } value && value != array &&
-                _device.TryGetDeviceMemory(value)?.Pointer == _device.GetDeviceMemory(array).Pointer)
+                _device.TryGetDeviceMemory(value)?.Address == _device.GetDeviceMemory(array).Address)
             {
                 throw new CudafyHostException(
                     $"The lambda compares arrays, and cannot tell '{capture.Name}' from '{other.Name}', which starts at the same address.");

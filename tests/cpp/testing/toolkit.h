@@ -20,13 +20,14 @@ protected:
     // Answers nvcc's questions as that release, runs `compile` for a compile, and logs each start.
     std::string install_nvcc(std::string_view compile = R"(echo "code for $*" > module.out)",
                              std::string_view release = "13.0") {
-        write_script("toolkit/bin/nvcc", fmt::format(R"(echo "$*" >> '{}'
+        write_script("toolkit/bin/nvcc",
+                     fmt::format(R"(echo "$*" >> '{}'
 case "$1" in
 --version) echo "Cuda compilation tools, release {}, V0" ;;
 --list-gpu-arch) printf 'compute_%s\n' 75 80 86 100 90 {} ;;
 *) {} ;;
 esac)",
-                                                     path("nvcc.log"), release, release < "13" ? "50 61 70" : "", compile));
+                                 path("nvcc.log"), release, release < "13" ? "50 61 70" : "", compile));
         set("CUDA_PATH", path("toolkit"));
         set("CUDAFY_COMPILER", "nvcc");
         return path("toolkit/bin/nvcc");

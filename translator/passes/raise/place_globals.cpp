@@ -11,8 +11,8 @@ void place_globals(Program& program) {
         if (global->storage != Storage::Constant) {
             continue;
         }
-        const std::uint64_t end =
-            align_up(used, std::max(global->alignment, global->type->alignment)) + std::uint64_t{global->type->size} * std::max(global->count, 1U);
+        const std::uint64_t end = align_up(used, std::max(global->alignment, global->type->alignment)) +
+                                  std::uint64_t{global->type->size} * std::max(global->count, 1U);
         if (end <= max_constant_bytes) {
             used = end;
         } else {

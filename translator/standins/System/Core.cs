@@ -23,6 +23,9 @@ public struct RuntimeMethodHandle;
 
 public abstract class Type
 {
+    public extern bool IsValueType { get; }
+    public extern bool IsPrimitive { get; }
+    public extern bool IsEnum { get; }
     public static extern Type GetTypeFromHandle(RuntimeTypeHandle handle);
     public static extern bool operator ==(Type? left, Type? right);
     public static extern bool operator !=(Type? left, Type? right);

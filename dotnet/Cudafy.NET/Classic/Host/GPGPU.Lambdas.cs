@@ -11,7 +11,7 @@ public abstract partial class GPGPU
         where T : unmanaged
     {
         ArgumentOutOfRangeException.ThrowIfNegative(length);
-        return Core.CreateArray<T>(length);
+        return Core.CreateArray<T>(length).Leased();
     }
 
     /// <summary>Makes an array on this device that holds a copy of the values.</summary>
@@ -19,7 +19,7 @@ public abstract partial class GPGPU
         where T : unmanaged
     {
         Core.RefuseRecording("A copy from a span");
-        var array = new DeviceArray<T>(Core.AllocateMemory(ElementType.Of<T>(), values.Length));
+        var array = new DeviceArray<T>(Core.AllocateMemory(ElementType.Of<T>(), values.Length)).Leased();
         array.CopyFrom(values);
         return array;
     }

@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using Cudafy.Host;
 
 namespace Cudafy.Interop;
 
@@ -57,42 +58,45 @@ internal static unsafe partial class Native
     internal static partial Status cudafy_bridge_report_at_exit(DeviceHandle device);
 
     [LibraryImport(Library)]
+    internal static partial Status cudafy_bridge_array_abandon(DeviceHandle device, ulong array);
+
+    [LibraryImport(Library)]
     internal static partial Status cudafy_array_view(
-        DeviceHandle device, ulong array, long offset, ArrayShape* shape, ulong* view);
+        DeviceHandle device, DevicePtrEx array, long offset, ArrayShape* shape, ulong* view);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_array_wrap(
         DeviceHandle device, nint address, ArrayShape* shape, ulong* array);
 
     [LibraryImport(Library)]
-    internal static partial Status cudafy_array_address(DeviceHandle device, ulong array, nint* address);
+    internal static partial Status cudafy_array_address(DeviceHandle device, DevicePtrEx array, nint* address);
 
     [LibraryImport(Library)]
-    internal static partial Status cudafy_array_free(DeviceHandle device, ulong array);
+    internal static partial Status cudafy_array_free(DeviceHandle device, DevicePtrEx array);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_array_clear(
-        DeviceHandle device, ulong array, long offset, long count, int stream);
+        DeviceHandle device, DevicePtrEx array, long offset, long count, int stream);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_copy_to_device(
-        DeviceHandle device, ulong to, long offset, void* from, long count, int stream);
+        DeviceHandle device, DevicePtrEx to, long offset, void* from, long count, int stream);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_copy_from_device(
-        DeviceHandle device, ulong from, long offset, void* to, long count, int stream);
+        DeviceHandle device, DevicePtrEx from, long offset, void* to, long count, int stream);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_stage_to_device(
-        DeviceHandle device, ulong to, long offset, void* from, long count, int stream, nint staging);
+        DeviceHandle device, DevicePtrEx to, long offset, void* from, long count, int stream, nint staging);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_stage_from_device(
-        DeviceHandle device, ulong from, long offset, void* to, long count, int stream, nint staging);
+        DeviceHandle device, DevicePtrEx from, long offset, void* to, long count, int stream, nint staging);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_copy_between(
-        DeviceHandle device, ulong from, long fromOffset, DeviceHandle peer, ulong to, long toOffset, long count, int stream);
+        DeviceHandle device, DevicePtrEx from, long fromOffset, DeviceHandle peer, DevicePtrEx to, long toOffset, long count, int stream);
 
     [LibraryImport(Library)]
     internal static partial Status cudafy_pinned_allocate(DeviceHandle device, nuint bytes, nint* pointer);

@@ -12,8 +12,8 @@ namespace cudafy::emulator {
 namespace {
 
 // Only check mode asks for lines, and it checks whatever the options say.
-CompileUnit for_emulator(CompileUnit unit, bool with_lines) {
-    unit.options.checks |= unit.options.debug || with_lines;
+CompileUnit for_emulator(const Module& module, CompileUnit unit, bool with_lines) {
+    unit.options.checks |= unit.options.debug || with_lines || module.is_checked_on_emulator;
     unit.options.debug = false;
     unit.options.line_info = with_lines;
     return unit;
@@ -63,8 +63,8 @@ std::shared_ptr<NativeCode> EmulatedProgram::make_code(bool variants, bool with_
         fail(ErrorKind::Host, "The emulator runs CUDA C, and module '{}' holds only PTX or a binary.", module_.name);
     const Manifest& manifest = module_.manifest;
     CompileUnit unit = has_units_ ? compile_unit(module_, all_ranges(manifest, variants)) : compile_unit(module_);
-    return std::make_shared<NativeCode>(for_emulator(std::move(unit), with_lines), device_.settings.cpu, variables_from,
-                                        has_units_ && manifest.functions.size() == 1);
+    return std::make_shared<NativeCode>(for_emulator(module_, std::move(unit), with_lines), device_.settings.cpu,
+                                        variables_from, has_units_ && manifest.functions.size() == 1);
 }
 
 KernelSource EmulatedProgram::source_of(const FunctionInfo& function, const VariantInfo* variant, bool with_lines) {
@@ -75,7 +75,8 @@ KernelSource EmulatedProgram::source_of(const FunctionInfo& function, const Vari
         code = make_code(variants, with_lines, plain_.get());
     KernelSource source{code, {symbol_of(function, variant)}};
     if (has_units_)
-        source.entry.key = code->key_of(for_emulator(compile_unit(module_, ranges_of(function, variant)), with_lines));
+        source.entry.key =
+            code->key_of(for_emulator(module_, compile_unit(module_, ranges_of(function, variant)), with_lines));
     return source;
 }
 
@@ -92,8 +93,9 @@ std::optional<Variable> EmulatedProgram::variable(const std::string& symbol) {
     std::span<std::byte> memory = plain_->variable(symbol);
     if (memory.data() == nullptr && has_units_ &&
         std::ranges::count(module_.manifest.variables, symbol, &VariableInfo::symbol) > 0) {
-        std::call_once(whole_made_,
-                       [&] { whole_.emplace(for_emulator(compile_unit(module_), false), device_.settings.cpu); });
+        std::call_once(whole_made_, [&] {
+            whole_.emplace(for_emulator(module_, compile_unit(module_), false), device_.settings.cpu);
+        });
         memory = whole_->variable(symbol);
     }
     if (memory.data() == nullptr)

@@ -304,6 +304,7 @@ void describe_identity(Io& root, auto& module) {
     root.attribute("Kind", module.kind);
     root.attribute("Translator", module.translator);
     root.optional("IsBuilt", module.is_built);
+    root.optional("IsCheckedOnEmulator", module.is_checked_on_emulator);
 }
 
 } // namespace

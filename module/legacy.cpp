@@ -93,6 +93,7 @@ void migrate_format_1(Module& module) {
                           std::ranges::any_of(module.images, has_marker, &Image::data);
     for (FunctionInfo& function : module.manifest.functions)
         function.recurses = recurses && function.is_kernel;
+    module.is_checked_on_emulator = true;
 }
 
 Module read_legacy(XmlReader root) {

@@ -72,6 +72,8 @@ struct Module {
     // The number by which the code knows each of the manifest's fault sites, rising. Empty if that is its index.
     std::vector<std::uint32_t> site_numbers;
     CodeOptions options;
+    // Whatever the options say, which then speak of a GPU alone.
+    bool is_checked_on_emulator = false;
     // The first in CUDA C is the one that runs. Empty for a module made from PTX or a binary.
     std::vector<Source> sources;
     // Absolute folders in which included files are looked for.

@@ -18,8 +18,14 @@ namespace {
 
 // By any route: a ref, a span or a struct's own method. A pointer that cannot be followed counts too.
 bool may_change(ir::Function* body, std::span<const ir::Field* const> fields) {
-    find_accesses(reachable_from(body), fields);
-    return body->accesses->stored_to.contains(ir::place::watched) || body->accesses->lost.contains(ir::place::watched);
+    const std::vector<ir::Function*> reached = reachable_from(body);
+    find_accesses(reached, fields);
+    const ir::Accesses found = *body->accesses;
+    // They mean nothing to those who do not know what was watched.
+    for (ir::Function* function : reached) {
+        function->accesses.reset();
+    }
+    return found.stored_to.contains(ir::place::watched) || found.lost.contains(ir::place::watched);
 }
 
 struct Lambda {

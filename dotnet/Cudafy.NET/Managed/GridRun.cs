@@ -36,6 +36,10 @@ internal sealed class GridRun(dim3 gridSize, dim3 blockSize, int sharedBytes, Ac
     /// <summary>Runs the whole grid, or up to its first failure.</summary>
     public KernelFailure? Run()
     {
+        if (gridSize.x == 0 || gridSize.y == 0 || gridSize.z == 0)
+        {
+            return null;
+        }
         lock (_lock)
         {
             GiveTurn();

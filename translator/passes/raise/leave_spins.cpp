@@ -9,16 +9,21 @@ namespace {
 
 using namespace ir;
 
+bool is_between_threads(const Expr& node) {
+    return node.scope != Scope::Thread && (node.does(Action::Volatile) || node.does(Action::Atomic));
+}
+
+// An operation whose result is dropped tells it nothing.
 bool hears_from_others(Block* block) {
-    bool hears = false;
+    std::ptrdiff_t heard = -std::ranges::count_if(block->statements, [](const Statement& statement) {
+        return statement.kind == StatementKind::Evaluate && is_between_threads(*statement.value);
+    });
     for_each_tree(*block, [&](const Expr* tree) {
         for_each_node(*tree, [&](const Expr& node) {
-            hears |= node.op == Op::Call
-                         ? node.function->accesses->synchronizes
-                         : node.scope != Scope::Thread && (node.does(Action::Volatile) || node.does(Action::Atomic));
+            heard += (node.op == Op::Call ? node.function->accesses->synchronizes : is_between_threads(node)) ? 1 : 0;
         });
     });
-    return hears;
+    return heard > 0;
 }
 
 // Blocks are in order, so every cycle has an edge that goes back, even one with several ways in.

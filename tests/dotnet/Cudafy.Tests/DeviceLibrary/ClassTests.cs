@@ -24,7 +24,7 @@ public class ClassTests
         Gpu.Launch(1, 2, nameof(Train), DeviceClassHelper.CreateDeviceObject(Gpu, layers));
         DeviceClassHelper.UpdateFromDevice(Gpu, layers[0]);
         Assert.Equal([4, 8], shared);
-        Assert.Equal(0, layers[0].Bias);
+        Assert.Equal((1.0, 0.0), (layers[0].Bias, layers[1].Bias));
     }
 
     [Fact]

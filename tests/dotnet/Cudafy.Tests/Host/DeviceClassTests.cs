@@ -8,13 +8,14 @@ public sealed class DeviceClassTests
     private static GPGPU Gpu => TestDevice.With(typeof(Kernels));
 
     [Fact]
-    public void ADerivedInstancePassesForItsBaseAndOnlyArraysComeBack()
+    public void ADerivedInstancePassesForItsBaseAndItsChangesComeBack()
     {
         var shape = new Square { Scale = 3, Side = 2, Points = [1, 2], Name = "abc" };
         Gpu.Launch().Grow(DeviceClassHelper.CreateDeviceObject(Gpu, shape));
+        shape.Side = 7;
         DeviceClassHelper.UpdateFromDevice(Gpu, shape);
         Assert.Equal([6, 9], shape.Points);
-        Assert.Equal(3, shape.Scale);
+        Assert.Equal((0, 7.0), ((int)shape.Scale, shape.Side));
         Assert.Equal([6, 9], Gpu.Read((float[])DeviceClassHelper.TryGetDeviceObjectFromHostObject(Gpu, shape.Points)!));
     }
 

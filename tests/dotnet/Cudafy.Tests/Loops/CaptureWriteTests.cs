@@ -51,7 +51,7 @@ public class CaptureWriteTests
     {
         (int total, int last) = (0, 0);
         int[][] rows = [[1]];
-        Refused(i => last = total += rows[i][0] + File.ReadAllBytes("").Length, "'total'", "'last'", "'rows'", "ReadAllBytes");
+        Refused(i => last = (total += rows[i][0]) + File.ReadAllBytes("").Length, "'total'", "'last'", "'rows'", "ReadAllBytes");
     }
 
     [Fact]

@@ -4,7 +4,7 @@ using Cudafy.Loops;
 
 namespace Cudafy.Tests.Loops;
 
-// These read the code that a GPU would get, and run nothing.
+// These read the code that a GPU would get with checks off, and run nothing.
 public class WideAccessTests
 {
     private readonly float[] _a = [], _b = [];
@@ -50,6 +50,7 @@ public class WideAccessTests
     private static string Ptx(Delegate kernel, params Delegate[] lambdas)
     {
         CudafyModule module = Module(kernel, lambdas);
+        module.Checks = false;
         try
         {
             module.Compile(new CompileProperties());

@@ -116,13 +116,10 @@ public class NullTests
     }
 
     [Fact]
-    public void AStaticArrayThatHasBecomeNullIsRefused()
+    public void AMarkedArrayThatIsNullWhenADeviceFirstReadsItIsRefused()
     {
-        Assert.SkipWhen(Gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, "C# reads the field itself.");
-        void Run() => Agree(_r, i => _r[i] = _table == null ? 0 : _table[i]);
-        Run();
         _table = null;
-        Host.Refusal.Refused(Run, "_table", "null");
+        Host.Refusal.Refused(() => Gpu.For(0, 2, i => _r[i] = _table == null ? 0 : _table[i]), "_table", "null");
     }
 
     private sealed class Options

@@ -9,6 +9,6 @@ target_include_directories(cudafy_abi PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 add_library(cudafy SHARED $<TARGET_OBJECTS:cudafy_abi>)
 add_library(cudafy::cudafy ALIAS cudafy)
-target_link_libraries(cudafy PRIVATE cudafy_abi)
+target_link_libraries(cudafy PRIVATE cudafy_abi cudafy_shared_library)
 target_include_directories(cudafy PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_options(cudafy PRIVATE LINKER:--exclude-libs,ALL)

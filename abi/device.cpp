@@ -81,6 +81,10 @@ cudafy_status cudafy_bridge_report_at_exit(cudafy_device* device) {
     return with_device(device, [](Context& context) { context.report_at_exit(); });
 }
 
+cudafy_status cudafy_bridge_can_reach(cudafy_device* device, uint64_t address, int32_t* result) {
+    return with_device(device, [&](Context& context) { *result = context.can_reach(address) ? 1 : 0; });
+}
+
 cudafy_status cudafy_bridge_array_abandon(cudafy_device* device, cudafy_array array) {
     return with_device(device, [&](Context& context) { context.abandon(array); });
 }

@@ -10,6 +10,8 @@ CUDAFY_API cudafy_status cudafy_bridge_choose_device(cudafy_device_kind requeste
 CUDAFY_API cudafy_status cudafy_bridge_choose_emulator_mode(const char* setting, int32_t* choice);
 // Waits for launches that may have faulted, and prints the faults that no call has reported.
 CUDAFY_API cudafy_status cudafy_bridge_report_at_exit(cudafy_device* device);
+// Whether kernels can use the memory at an address.
+CUDAFY_API cudafy_status cudafy_bridge_can_reach(cudafy_device* device, uint64_t address, int32_t* result);
 // Frees an array that the program can no longer reach, once no graph uses it.
 CUDAFY_API cudafy_status cudafy_bridge_array_abandon(cudafy_device* device, cudafy_array array);
 // A kernel by its index among the manifest's functions.

@@ -80,6 +80,7 @@ constexpr auto wire_fields(const FunctionInfo& /*record*/) {
         &FunctionInfo::bound_calls,
         &FunctionInfo::initialized_types,
         &FunctionInfo::needs_cuda_source,
+        &FunctionInfo::makes_pointers,
     };
 }
 

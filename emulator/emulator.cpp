@@ -31,6 +31,10 @@ public:
 
     const DeviceProperties& properties() const override { return properties_; }
 
+    std::function<void()> interrupter() override {
+        return [interruption = state_.interruption] { interruption->request(); };
+    }
+
     MemoryUse memory_use() override {
         const Heap& heap = Heap::instance();
         return {heap.capacity() - std::min(heap.used(), heap.capacity()), heap.capacity()};

@@ -55,6 +55,7 @@ void EmulatedKernel::launch(const Launch& launch) {
         .block_size = launch.block, .grid_size = launch.grid, .dynamic_shared_bytes = launch.shared_bytes};
     if (program_.device().memory.is_checking())
         return launch_checked(launch, sizes);
+    Interruption& interruption = *program_.device().interruption;
     BlockShape* shape = shape_for(launch);
 
     std::optional<Fault> fault;
@@ -64,7 +65,7 @@ void EmulatedKernel::launch(const Launch& launch) {
         if (has_outgrown_scalars(*shape) && !shape->vector.is_requested())
             program_.device().running_compiles.push_back(request_vectors(*shape, std::launch::async));
         const Clock::time_point start = Clock::now();
-        Job job(scalar_, sizes, launch.arguments.data(), settings.workers);
+        Job job(scalar_, sizes, launch.arguments.data(), settings.workers, interruption);
         job.start_from(*next_block);
         if (scalar_.info.spins == 0)
             job.stop_at(start + std::max<Clock::duration>(scalar_allowance - shape->scalar_time, scalar_turn));
@@ -74,7 +75,8 @@ void EmulatedKernel::launch(const Launch& launch) {
         shape->scalar_time += Clock::now() - start;
     }
     if (next_block) {
-        Job job(shape != nullptr ? *vector_code(*shape) : scalar_, sizes, launch.arguments.data(), settings.workers);
+        Job job(shape != nullptr ? *vector_code(*shape) : scalar_, sizes, launch.arguments.data(), settings.workers,
+                interruption);
         job.start_from(*next_block);
         const std::optional<Fault> later_fault = run(job);
         fault = fault ? fault : later_fault;
@@ -86,7 +88,8 @@ void EmulatedKernel::launch(const Launch& launch) {
 void EmulatedKernel::launch_checked(const Launch& launch, const Context& sizes) {
     const LoadedKernel& checked = *checked_.get();
     DeviceState& device = program_.device();
-    const check::LaunchInput input{function_, sizes, launch.arguments, launch.offsets, program_.all_variables()};
+    const check::LaunchInput input{
+        function_, sizes, launch.arguments, launch.offsets, program_.all_variables(), *device.interruption};
     last_path_ = checked.info.path;
     if (const std::optional<Fault> fault = check::run_checked(checked, input, device.memory, device.worker))
         program_.report(function_.name, *fault);

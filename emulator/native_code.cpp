@@ -36,7 +36,7 @@ std::string describe_processor() {
 // A program may have thousands of lambdas, each a source of its own, and a parsed source takes megabytes. The last few
 // are kept, since vector code is mostly wanted soon after scalar code.
 void keep_for_a_while(std::shared_ptr<Compiler> compiler) {
-    // Never destroyed, since at exit LLVM is gone first.
+    // Never destroyed, since a compile may still be running at exit.
     static auto& recent = *new std::array<std::shared_ptr<Compiler>, 4>;
     static std::size_t count = 0;
     static std::mutex mutex;
@@ -111,6 +111,7 @@ std::optional<LoadedKernel> NativeCode::load(std::string_view object) const {
         fail(ErrorKind::Internal, "The emulator's compiler belongs to another version of Cudafy.");
     std::memcpy(&kernel.info, info.data(), info.size());
     kernel.entry = reinterpret_cast<Entry>(kernel.object->find(entry_symbol).data());
+    kernel.code = kernel.object->memory();
     return kernel;
 }
 

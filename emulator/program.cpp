@@ -39,7 +39,7 @@ std::string describe(const Fault& fault) {
         return fmt::format("the assertion `{}` failed at {}:{}", reinterpret_cast<const char*>(fault.index),
                            reinterpret_cast<const char*>(fault.length), fault.dimension);
     case BuiltinSite::DivisionByZero: return "integer division by zero";
-    case BuiltinSite::StackOverflow: return "stack overflow; its recursion is too deep";
+    case BuiltinSite::StackOverflow: return "System.StackOverflowException: its recursion is too deep";
     case BuiltinSite::IllegalAddress:
         return fmt::format("illegal memory access at address {:#x}; {}", static_cast<Address>(fault.index), advice);
     case BuiltinSite::IllegalInstruction: return fmt::format("it ran an illegal instruction; {}", advice);

@@ -16,6 +16,7 @@ namespace cudafy::emulator {
 struct DeviceState {
     Settings settings = read_settings();
     check::MemoryMap memory;
+    const std::shared_ptr<Interruption> interruption = std::make_shared<Interruption>();
     // The launching thread's.
     Worker worker;
     // The arrays that Variant::huge_arrays is about.

@@ -213,7 +213,8 @@ private:
         io.optional("MetadataName", function.metadata_name);
         io.optional("Symbol", function.symbol);
         describe_ranges(io, function.source);
-        io.optional("Recurses", function.recurses);
+        io.optional("StackBytes", function.stack_bytes);
+        io.optional("MakesPointers", function.makes_pointers);
         io.optional("NeedsCudaSource", function.needs_cuda_source);
         describe_origin(io, function.origin);
         Io parameters = io.child("Parameters");

@@ -91,8 +91,9 @@ void migrate_format_1(Module& module) {
     const auto has_marker = [](const std::string& text) { return text.find("cudafy_recurses") != std::string::npos; };
     const bool recurses = std::ranges::any_of(module.sources, has_marker, &Source::text) ||
                           std::ranges::any_of(module.images, has_marker, &Image::data);
+    constexpr std::uint32_t stack_bytes = 16 << 10;
     for (FunctionInfo& function : module.manifest.functions)
-        function.recurses = recurses && function.is_kernel;
+        function.stack_bytes = recurses && function.is_kernel ? stack_bytes : 0;
     module.is_checked_on_emulator = true;
 }
 

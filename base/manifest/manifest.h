@@ -168,8 +168,10 @@ struct FunctionInfo {
     std::vector<Origin> initialized_types;
     // Whether it reaches CUDA C with no C# meaning: InsertCode or a dummy.
     bool needs_cuda_source = false;
-    // It reaches recursion, so the compiler cannot tell how much stack it needs.
-    bool recurses = false;
+    // It may take a number for an address.
+    bool makes_pointers = false;
+    // The stack that each thread needs if it reaches recursion, where the CUDA compiler cannot tell; otherwise 0.
+    std::uint32_t stack_bytes = 0;
 
     bool operator==(const FunctionInfo&) const = default;
 };

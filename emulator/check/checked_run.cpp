@@ -36,7 +36,7 @@ thread_local Runner* current_runner = nullptr;
 class Run {
 public:
     Run(const NativeKernel& kernel, const LaunchInput& input, MemoryMap& memory)
-        : state_(input, memory), job_(kernel, input.shape, input.arguments.data(), 1) {
+        : state_(input, memory), job_(kernel, input.shape, input.arguments.data(), 1, input.interruption) {
         job_.on_stall = [this](std::uint64_t rounds) { on_stall(rounds); };
         state_.has_faulted = [this] { return job_.has_failed(); };
     }

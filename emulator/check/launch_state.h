@@ -4,6 +4,7 @@
 #include "check/memory_map.h"
 #include "check/order.h"
 #include "check/shadow.h"
+#include "engine/interruption.h"
 #include "manifest/manifest.h"
 
 #include <exception>
@@ -54,6 +55,7 @@ struct LaunchInput {
     std::span<const std::uint32_t> offsets;
     // All of the module's variables, and the constants to which they point.
     std::span<const std::byte> module_data;
+    Interruption& interruption;
 };
 
 class LaunchState {

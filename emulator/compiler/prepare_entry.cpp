@@ -11,7 +11,9 @@ using namespace llvm;
 namespace cudafy::emulator {
 namespace {
 
-constexpr std::uint64_t largest_flattened_function = 40'000;
+// In instructions. A call that stays costs a kernel its vectors, so only much repeated code is worth that.
+constexpr std::uint64_t most_repeated = 40'000;
+constexpr std::uint64_t always_inlined_size = 500;
 
 } // namespace
 
@@ -69,8 +71,8 @@ void choose_inlining(Function& entry, bool is_translated) {
             std::uint64_t size = function->getInstructionCount();
             for (const auto& [call, callee] : *node)
                 size += inlined_size.lookup(callee->getFunction());
-            const bool is_only_called_once = function->hasOneUse();
-            const bool is_inlined = !component.hasCycle() && (size < largest_flattened_function || is_only_called_once);
+            const std::uint64_t repeated = size * (std::max(function->getNumUses(), 1U) - 1);
+            const bool is_inlined = !component.hasCycle() && (size < always_inlined_size || repeated < most_repeated);
             inlined_size[function] = is_inlined ? size : 0;
 
             function->removeFnAttr(Attribute::OptimizeNone);

@@ -17,8 +17,10 @@ auto rank(const Fault& fault) {
 
 } // namespace
 
-Job::Job(const NativeKernel& kernel, const Context& shape, const std::byte* arguments, unsigned workers)
-    : kernel_(kernel), shape_(shape), arguments_(arguments), grid_(shape.grid_size), workers_(workers) {
+Job::Job(const NativeKernel& kernel, const Context& shape, const std::byte* arguments, unsigned workers,
+         Interruption& interruption)
+    : kernel_(kernel), shape_(shape), arguments_(arguments), interruption_(interruption), grid_(shape.grid_size),
+      workers_(workers) {
     grid_[0] = (grid_[0] - 1) / kernel.info.blocks_per_gang + 1;
     size_ = std::uint64_t{grid_[0]} * grid_[1] * grid_[2];
 }

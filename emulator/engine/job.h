@@ -2,6 +2,7 @@
 #pragma once
 
 #include "contract/native_abi.h"
+#include "engine/interruption.h"
 
 #include <atomic>
 #include <chrono>
@@ -9,6 +10,7 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <thread>
 #include <vector>
 
@@ -17,6 +19,7 @@ namespace cudafy::emulator {
 struct NativeKernel {
     Entry entry = nullptr;
     KernelInfo info;
+    std::span<const std::byte> code;
 };
 
 struct Fault {
@@ -38,11 +41,13 @@ public:
     };
 
     // `shape` has the sizes of the grid, the block and dynamic shared memory.
-    Job(const NativeKernel& kernel, const Context& shape, const std::byte* arguments, unsigned workers);
+    Job(const NativeKernel& kernel, const Context& shape, const std::byte* arguments, unsigned workers,
+        Interruption& interruption);
 
     const NativeKernel& kernel() const { return kernel_; }
     const Context& shape() const { return shape_; }
     const std::byte* arguments() const { return arguments_; }
+    Interruption& interruption() const { return interruption_; }
     // The grid as the entry counts it, which differs where lanes are blocks.
     const std::array<std::uint32_t, 3>& grid() const { return grid_; }
     std::uint64_t size() const { return size_; }
@@ -76,6 +81,7 @@ private:
     const NativeKernel& kernel_;
     Context shape_;
     const std::byte* arguments_;
+    Interruption& interruption_;
     std::array<std::uint32_t, 3> grid_;
     std::uint64_t size_;
     unsigned workers_;

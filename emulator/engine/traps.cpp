@@ -1,8 +1,8 @@
 #include "engine/traps.h"
 
-#include <pthread.h>
 #include <ucontext.h>
 
+#include <bit>
 #include <csignal>
 
 namespace cudafy::emulator {
@@ -25,17 +25,21 @@ void pass_on(int signal, siginfo_t* info, void* machine) {
 }
 
 void on_signal(int signal, siginfo_t* info, void* machine) {
-    const auto handler = reinterpret_cast<TrapScope::Handler>(pthread_getspecific(handler_key));
+    const auto* handlers = static_cast<const TrapScope::Handlers*>(pthread_getspecific(handler_key));
+    const ucontext_t& state = *static_cast<ucontext_t*>(machine);
+    const bool is_interrupt = info->si_code == SI_QUEUE && info->si_value.sival_ptr == &handler_key;
     const bool was_sent = info->si_code <= 0;
-    if (handler == nullptr || was_sent) {
-        pass_on(signal, info, machine);
+    if (!is_interrupt && (handlers == nullptr || was_sent))
+        return pass_on(signal, info, machine);
+    if (handlers == nullptr)
         return;
-    }
-    pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t*>(machine)->uc_sigmask, nullptr);
-    handler(signal == SIGILL   ? BuiltinSite::IllegalInstruction
-            : signal == SIGFPE ? BuiltinSite::DivisionByZero
-                               : BuiltinSite::IllegalAddress,
-            info->si_addr);
+    pthread_sigmask(SIG_SETMASK, &state.uc_sigmask, nullptr);
+    if (is_interrupt)
+        return handlers->on_interrupt(std::bit_cast<const void*>(state.uc_mcontext.gregs[REG_RIP]));
+    handlers->on_trap(signal == SIGILL   ? BuiltinSite::IllegalInstruction
+                      : signal == SIGFPE ? BuiltinSite::DivisionByZero
+                                         : BuiltinSite::IllegalAddress,
+                      info->si_addr);
 }
 
 bool install_handlers() {
@@ -51,11 +55,21 @@ bool install_handlers() {
     return true;
 }
 
+void install_once() {
+    [[maybe_unused]] static const bool installed = install_handlers();
+}
+
 } // namespace
 
-TrapScope::TrapScope(Handler handler) {
-    [[maybe_unused]] static const bool installed = install_handlers();
-    pthread_setspecific(handler_key, reinterpret_cast<void*>(handler));
+// With a signal that we handle anyway, so that no other is taken from the program.
+void interrupt_thread(pthread_t thread) {
+    install_once();
+    pthread_sigqueue(thread, SIGFPE, {.sival_ptr = &handler_key});
+}
+
+TrapScope::TrapScope(const Handlers& handlers) {
+    install_once();
+    pthread_setspecific(handler_key, &handlers);
 }
 
 TrapScope::~TrapScope() {

@@ -30,13 +30,15 @@ std::array<std::uint32_t, 3> position(std::uint64_t number, const std::array<std
 void Worker::run(Job& job, const std::function<void()>& between) noexcept {
     job_ = &job;
     current_ = this;
+    static constexpr TrapScope::Handlers handlers{on_trap, on_interrupt};
     try {
+        const Interruption::Presence presence(job);
         range_ = job.claim();
         if (range_.count != 0)
             prepare();
         for (; range_.count != 0; range_ = job.claim()) {
             {
-                const TrapScope traps(on_trap);
+                const TrapScope traps(handlers);
                 switch_fiber(&caller_, start_fiber<run_range>(stacks_.data(), stack_bytes_));
             }
             if (between)
@@ -112,6 +114,14 @@ void Worker::on_stall(std::uint64_t rounds) {
         self.abandon();
     if (self.job_->kernel().info.spins != 0 && self.job_->has_unclaimed())
         self.job_->add_worker();
+}
+
+// Host code may hold a lock, so it is left to return.
+void Worker::on_interrupt(const void* instruction) {
+    Worker& self = current();
+    const std::span<const std::byte> code = self.job_->kernel().code;
+    if (self.job_->has_failed() && instruction >= code.data() && instruction < code.data() + code.size())
+        self.abandon();
 }
 
 void Worker::on_trap(BuiltinSite cause, const void* address) {

@@ -35,6 +35,7 @@ private:
     void prepare();
     static void run_range();
     static void on_stall(std::uint64_t rounds);
+    static void on_interrupt(const void* instruction);
     static void on_trap(BuiltinSite cause, const void* address);
 
     static inline thread_local Worker* current_ = nullptr;

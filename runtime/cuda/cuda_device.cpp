@@ -1,5 +1,6 @@
 #include "cuda/cuda_device.h"
 
+#include "cuda/host_memory.h"
 #include "cuda/memory_pool.h"
 #include "cuda/program.h"
 #include "cuda/small_copier.h"
@@ -35,6 +36,11 @@ public:
     MemoryUse memory_use() override { return pool_.use(); }
     void make_current() override { context_.bind(); }
     bool is_current() override { return context_.is_current(); }
+
+    bool can_reach(Address address) override {
+        context_.bind();
+        return is_known_to_driver(host_pointer(address));
+    }
 
     Address allocate(std::size_t bytes) override { return pool_.allocate(bytes); }
     void free(Address address) override { pool_.free(address); }

@@ -1,5 +1,6 @@
 #include "cuda/program.h"
 
+#include "cuda/lost_lines.h"
 #include "cuda/shared_variables.h"
 #include "handwritten/image.h"
 #include "module/source.h"
@@ -12,18 +13,16 @@
 namespace cudafy::cuda {
 namespace {
 
-// The driver sizes each thread's stack for a kernel's calls, but cannot for recursion, which then has 1 KB. Every
-// thread that the GPU can hold gets the stack, so its size is bounded by a share of the GPU's memory.
-void deepen_stacks(const Driver& api, const DeviceProperties& properties) {
-    constexpr std::uint64_t deepest_stack = 16 << 10;
-    constexpr std::uint64_t memory_share = 8;
-    const auto threads = std::max<std::uint64_t>(
-        std::int64_t{properties.multiprocessors} * properties.max_threads_per_multiprocessor, 1);
-    std::size_t wanted = std::bit_floor(std::min(deepest_stack, properties.total_memory / memory_share / threads));
+// The driver sizes each thread's stack for a kernel's calls, but cannot for recursion, which then has 1 KB.
+void deepen_stacks(const Driver& api, const FunctionInfo& function) {
     std::size_t present = 0;
     check(api.limit(&present, limit_stack_size), "read the size of the GPU's stacks");
-    while (wanted > present && api.set_limit(limit_stack_size, wanted) == error_out_of_memory)
-        wanted /= 2;
+    if (function.stack_bytes > present) {
+        check(api.set_limit(limit_stack_size, function.stack_bytes),
+              fmt::format(
+                  "give every thread that the GPU can hold the {} bytes of stack that the recursion in '{}' needs",
+                  function.stack_bytes, function.name));
+    }
 }
 
 // The kernels as the compiled code has them, if the manifest may be wrong about one: it keeps the C# signature of a
@@ -64,6 +63,9 @@ public:
           dynamic_shared_limit_(attribute(function_max_dynamic_shared_bytes)) {}
 
     const Unit& unit() const { return unit_; }
+    // 0 if it does not print.
+    Address print_counter() const { return print_counter_; }
+    bool needs_watching() const override { return print_counter_ != 0; }
     std::uint32_t max_threads_per_block() const override { return max_threads_; }
     std::uint32_t static_shared_bytes() const override { return static_shared_bytes_; }
 
@@ -108,6 +110,7 @@ private:
     std::uint32_t max_threads_;
     std::uint32_t static_shared_bytes_;
     std::uint32_t dynamic_shared_limit_;
+    Address print_counter_ = unit_.variable(print_counter_symbol).value_or(Variable()).address;
     const std::byte* arguments_ = nullptr;
     std::vector<void*> parameters_;
 };
@@ -115,9 +118,10 @@ private:
 class CudaProgram final : public Program {
 public:
     CudaProgram(Device& device, const PrimaryContext& context, const Capture& capture, const Module& module)
-        : properties_(device.properties()), context_(context), capture_(capture), module_(module),
-          code_(module, {.architecture = properties_.capability_major * 10 + properties_.capability_minor,
-                         .driver_version = properties_.driver_version}),
+        : context_(context), capture_(capture), module_(module),
+          code_(module,
+                {.architecture = device.properties().capability_major * 10 + device.properties().capability_minor,
+                 .driver_version = device.properties().driver_version}),
           variables_(device, context, module, code_) {
         if (code_.is_by_kernel())
             return;
@@ -125,8 +129,8 @@ public:
         whole_.emplace(context, image, module);
         compiled_ = compiled_kernels(image, module);
         // Foreign CUDA C may call any of the module's functions.
-        if (std::ranges::any_of(module.manifest.functions, &FunctionInfo::recurses))
-            deepen_stacks(context.bind(), properties_);
+        for (const FunctionInfo& function : module.manifest.functions)
+            deepen_stacks(context.bind(), function);
     }
 
     // Kernels may still be running.
@@ -154,11 +158,16 @@ public:
         if (!fault_stream_)
             fault_stream_ = make_stream(stream_non_blocking);
         std::vector<Address> records;
+        std::set<Address> print_counters;
         for (const Kernel* kernel : launched) {
-            const Address record = fault_record(static_cast<const CudaKernel*>(kernel)->unit());
+            const auto& own = *static_cast<const CudaKernel*>(kernel);
+            if (own.print_counter() != 0)
+                print_counters.insert(own.print_counter());
+            const Address record = fault_record(own.unit());
             if (record != 0 && std::ranges::find(records, record) == records.end())
                 records.push_back(record);
         }
+        tell_of_lost_lines(api, print_counters, fault_stream_.get());
         const auto first = std::ranges::find_if(records, [&](Address at) { return read_fault(api, at).site != 0; });
         if (first == records.end())
             return std::nullopt;
@@ -180,8 +189,7 @@ private:
                 variables.emplace_back(variable.symbol);
         }
         const auto unit = std::make_shared<const Unit>(context_, code_.kernel(function, variant, variables), module_);
-        if (function.recurses)
-            deepen_stacks(context_.bind(), properties_);
+        deepen_stacks(context_.bind(), function);
         variables_.join(unit, variables);
         return *unit;
     }
@@ -202,7 +210,6 @@ private:
         return fault;
     }
 
-    const DeviceProperties& properties_;
     const PrimaryContext& context_;
     const Capture& capture_;
     const Module& module_;

@@ -60,6 +60,8 @@ public:
     // The largest block that the kernel's registers and launch bounds allow; 0 leaves it to the device's limit.
     virtual std::uint32_t max_threads_per_block() const { return 0; }
     virtual std::uint32_t static_shared_bytes() const { return 0; }
+    // Whether take_fault must follow it even if it cannot fault.
+    virtual bool needs_watching() const { return false; }
     // For a device that compiles further for each shape of launch. It is asked before a launch until it gives nothing.
     virtual Wait missing_code(const Launch& /*launch*/) { return nullptr; }
     // A device reports its own findings, such as a data race, by throwing a Host error with the whole message.
@@ -116,6 +118,8 @@ public:
     virtual const DeviceProperties& properties() const = 0;
     virtual MemoryUse memory_use() = 0;
     virtual void set_mode(EmulatorMode /*mode*/) {}
+    // If launches hold their thread: what urges one to end. Any thread may call that, even once the device is gone.
+    virtual std::function<void()> interrupter() { return nullptr; }
     // Lets other CUDA libraries on the calling thread see the device.
     virtual void make_current() {}
     virtual bool is_current() { return true; }
@@ -126,6 +130,8 @@ public:
     // Tells of memory that someone else allocated and that kernels may now use.
     virtual void adopt(Address /*address*/, std::size_t /*bytes*/) {}
     virtual void disown(Address /*address*/) {}
+    // Whether kernels can use memory that another library allocated, with no array for it.
+    virtual bool can_reach(Address /*address*/) { return false; }
     virtual void* allocate_pinned(std::size_t bytes);
     virtual void free_pinned(void* pointer);
 

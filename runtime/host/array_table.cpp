@@ -2,6 +2,7 @@
 
 #include "support/error.h"
 
+#include <algorithm>
 #include <atomic>
 #include <limits>
 
@@ -72,6 +73,11 @@ void ArrayTable::vacate(Array& array) {
         --slots_[static_cast<std::uint32_t>(array.owner)].views;
     vacant_.push_back(static_cast<std::uint32_t>(array.id));
     array = {};
+}
+
+bool ArrayTable::holds(Address address) const {
+    return std::ranges::any_of(
+        slots_, [&](const Array& array) { return array.id != 0 && address - array.address <= array.bytes(); });
 }
 
 const Array& ArrayTable::at(ArrayId id) const {

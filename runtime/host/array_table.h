@@ -54,6 +54,8 @@ public:
         return id != 0 && slot < slots_.size() && slots_[slot].id == id ? &slots_[slot] : nullptr;
     }
     const Array& at(ArrayId id) const;
+    // In an array, or just past it.
+    bool holds(Address address) const;
 
 private:
     void vacate(Array& array);

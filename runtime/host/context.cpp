@@ -5,6 +5,7 @@
 #include "support/error.h"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 namespace cudafy::host {
@@ -32,8 +33,17 @@ Context::Context(std::unique_ptr<Device> device)
     : device_(std::move(device)), kind_(device_->properties().kind), policy_(variants::read_policy(kind_)) {}
 
 void Context::close() noexcept {
-    const std::unique_lock waiters(waiting_);
-    Lock lock(mutex_);
+    std::unique_lock waiters(waiting_, std::defer_lock);
+    Lock lock(mutex_, std::defer_lock);
+    while (interrupt_ && std::try_lock(waiters, lock) != -1) {
+        interrupt_();
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    if (!lock) {
+        waiters.lock();
+        lock.lock();
+    }
+    is_closing_ = true;
     compiles_.wait_for_all(lock);
     if (!device_)
         return;
@@ -86,6 +96,11 @@ void Context::set_mode(EmulatorMode mode) {
 MemoryUse Context::memory_use() {
     const Lock lock = enter();
     return device_->memory_use();
+}
+
+bool Context::can_reach(Address address) {
+    const Lock lock = enter();
+    return arrays_.holds(address) || check_pinned(host_pointer(address), 0, 0) != 0 || device_->can_reach(address);
 }
 
 void Context::make_current() {

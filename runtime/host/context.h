@@ -30,6 +30,8 @@ public:
     void close() noexcept;
     // For a device that the program never closes.
     void report_at_exit();
+    // Whether kernels can use the memory there.
+    bool can_reach(Address address);
     void set_mode(EmulatorMode mode);
     MemoryUse memory_use();
     void make_current();
@@ -124,6 +126,8 @@ private:
     std::shared_mutex waiting_;
     std::mutex mutex_;
     std::unique_ptr<Device> device_;
+    bool is_closing_ = false;
+    const std::function<void()> interrupt_ = device_->interrupter();
     DeviceKind kind_;
     variants::Policy policy_;
     // Its findings are about the code as it was written, so check mode runs the plain forms.

@@ -122,6 +122,9 @@ void Context::launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,
             loaded.prepare(index_of(kernel), shape, arguments, is_checking_ ? variants::Policy::Plain : policy_);
         if (ready.wait) {
             compile(launching.lock, program_of(kernel), std::move(ready.wait));
+            // Closing waits for the compile, but could not for a kernel that never ends.
+            if (is_closing_)
+                fail(ErrorKind::Host, "The device was disposed.");
             continue;
         }
         if (Recording* recorded = recording()) {

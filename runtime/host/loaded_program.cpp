@@ -49,7 +49,8 @@ Extent extent(const std::int32_t (&sizes)[3]) {
 
 LoadedProgram::LoadedProgram(Device& device, ArrayTable& arrays, Module module, bool with_code)
     : device_(device), properties_(device.properties()), arrays_(arrays), module_(std::move(module)),
-      code_(with_code ? device.load(module_) : nullptr), entries_(module_.manifest.functions.size()) {}
+      code_(with_code ? device.load(module_) : nullptr), entries_(module_.manifest.functions.size()),
+      valueless_(those(module_.manifest.variables, std::mem_fn(&VariableInfo::needs_live_value))) {}
 
 LoadedProgram::~LoadedProgram() {
     for (const auto& [key, array] : variable_arrays_)
@@ -103,6 +104,7 @@ Variable LoadedProgram::declared_memory(const VariableInfo& info) {
 
 ArrayId LoadedProgram::variable(std::string_view name, const Type& element, std::optional<Variable> in_code) {
     const VariableInfo* info = find_variable(name);
+    std::erase(valueless_, info);
     if (info != nullptr) {
         const DeviceTypes types{module_.manifest, module_.kind == ModuleKind::Translated};
         // For PTX, the manifest knows the size of the whole variable at most.
@@ -204,6 +206,13 @@ LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_l
     const FunctionInfo& function = module_.manifest.functions[kernel];
     if (!code_)
         fail(ErrorKind::Host, "Kernel '{}' cannot run: its module was loaded without code.", function.name);
+    for (const VariableInfo* variable : valueless_) {
+        if (std::ranges::count(variable->kernels, kernel) > 0) {
+            fail(ErrorKind::Host,
+                 "Kernel '{}' reads '{}', whose value only .NET can compute. Copy it to that variable first.",
+                 function.name, variable->name);
+        }
+    }
     found.signature.pack(arguments, arrays_);
     check_shape(function, shape);
 
@@ -233,7 +242,7 @@ std::optional<std::string> LoadedProgram::fault_of(std::uint32_t kernel, Kernel*
 
 void LoadedProgram::watch(std::uint32_t kernel, Kernel& code, Stream stream) {
     const Watched launch{kernel, &code, stream};
-    if (entries_[kernel]->can_fault && std::ranges::find(watched_, launch) == watched_.end())
+    if ((entries_[kernel]->can_fault || code.needs_watching()) && std::ranges::find(watched_, launch) == watched_.end())
         watched_.push_back(launch);
 }
 

@@ -76,6 +76,8 @@ private:
     const Module module_;
     std::unique_ptr<Program> code_;
     std::vector<std::unique_ptr<Entry>> entries_;
+    // The variables that have no value in the module, until the host asks for their memory.
+    std::vector<const VariableInfo*> valueless_;
     std::map<std::pair<Address, const Type*>, ArrayId> variable_arrays_;
     std::map<const VariableInfo*, Variable> declared_memory_;
     std::vector<Watched> watched_;

@@ -9,6 +9,8 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/thread.h>
@@ -112,12 +114,29 @@ private:
     std::unique_ptr<llvm::Module> module_;
 };
 
+// Clang takes a bool in memory to be 0 or 1. To .NET and nvcc any other byte is true as well.
+void read_any_byte_as_bool(llvm::Function& function) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+        auto* byte = llvm::isa<llvm::TruncInst>(instruction) && instruction.getType()->isIntegerTy(1)
+                         ? llvm::dyn_cast<llvm::LoadInst>(instruction.getOperand(0))
+                         : nullptr;
+        if (byte != nullptr && byte->hasMetadata(llvm::LLVMContext::MD_range)) {
+            byte->setMetadata(llvm::LLVMContext::MD_range, nullptr);
+            instruction.replaceAllUsesWith(llvm::IRBuilder<>(&instruction).CreateIsNotNull(byte));
+            instruction.eraseFromParent();
+        }
+    }
+}
+
 } // namespace
 
 std::unique_ptr<llvm::Module> compile_to_ir(const CompileUnit& unit, llvm::LLVMContext& context) {
     IrAction action(context);
     run(unit, action);
-    return action.take_module();
+    std::unique_ptr<llvm::Module> module = action.take_module();
+    for (llvm::Function& function : *module)
+        read_any_byte_as_bool(function);
+    return module;
 }
 
 void run_clang(const CompileUnit& unit, clang::FrontendAction& action) {

@@ -24,14 +24,22 @@ std::string padding(std::uint32_t bytes, std::uint32_t number) {
 
 // The first member covers every byte, so that `{}` clears them all.
 std::string overlapping_members(const Symbols& symbols, const Type& type) {
+    std::string wrappers;
     std::string text = "    union {\n        " + padding(type.size, 0) + "\n";
     for (const Field& field : type.fields) {
+        const std::uint32_t number = field.index + 1;
         const std::string own = field_declaration(symbols, field);
-        text += field.offset == 0
-                    ? "        " + own + "\n"
-                    : fmt::format("        struct {{ {} {} }};\n", padding(field.offset, field.index + 1), own);
+        if (symbols.wrapped_fields.contains(&field)) {
+            wrappers += fmt::format("    struct at__{} {{ {} {}; }};\n", number, padding(field.offset, number),
+                                    declarator(symbols, field.type, "value__", field.count));
+            text += fmt::format("        at__{} {};\n", number, symbols.field_names.at(&field));
+        } else {
+            text += field.offset == 0
+                        ? "        " + own + "\n"
+                        : fmt::format("        struct {{ {} {} }};\n", padding(field.offset, number), own);
+        }
     }
-    return text + "    };\n";
+    return wrappers + text + "    };\n";
 }
 
 std::string sequential_members(const Symbols& symbols, const Type& type) {
@@ -56,15 +64,13 @@ std::string layout_assertion(const Symbols& symbols, const Type& type) {
 
 std::string print_struct(const Symbols& symbols, const Type& type) {
     const bool is_packed = std::ranges::any_of(type.fields, &Field::misaligned);
-    // nvcc copies a struct field by field, and may then take a packed field to be aligned. It copies a union as bytes.
-    const bool is_union = type.has_overlap || (is_packed && !type.dissolves);
     std::uint32_t natural = 1;
     for (const Field& field : type.fields) {
         natural = std::max(natural, is_packed ? 1 : field.type->alignment);
     }
     return fmt::format("{}struct {}{} {{\n{}}};\n{}{}\n", is_packed ? "#pragma pack(push, 1)\n" : "",
                        type.alignment > natural ? fmt::format("alignas({}) ", type.alignment) : "", symbols.name(&type),
-                       is_union ? overlapping_members(symbols, type) : sequential_members(symbols, type),
+                       is_union(type) ? overlapping_members(symbols, type) : sequential_members(symbols, type),
                        is_packed ? "#pragma pack(pop)\n" : "", layout_assertion(symbols, type));
 }
 

@@ -128,7 +128,7 @@ Manifest describe_program(const Program& program, const Source& source) {
         FunctionInfo& info = manifest.functions.emplace_back(root->info.value_or(FunctionInfo{}));
         info.symbol = root->symbol;
         info.needs_cuda_source = root->accesses->has_foreign_code;
-        info.recurses = std::ranges::any_of(reachable_from(root), &Function::is_recursive);
+        info.makes_pointers = root->accesses->makes_pointers;
         if (root->is_kernel) {
             info.source = source.ranges_for(root);
             for (const Function* variant : root->variants) {

@@ -37,6 +37,10 @@ bool wraps(const Expr& expr) {
            (expr.op == Op::Add || expr.op == Op::Subtract || expr.op == Op::Multiply);
 }
 
+std::string path_to(const Symbols& symbols, const Field* field) {
+    return symbols.field_names.at(field) + (symbols.wrapped_fields.contains(field) ? ".value__" : "");
+}
+
 } // namespace
 
 std::string ExpressionPrinter::within(const Code& code, int precedence) {
@@ -253,7 +257,7 @@ ExpressionPrinter::Code ExpressionPrinter::named_place(const Expr& address) {
     const bool is_place = names_place(object) || object.op == Op::Element || object.op == Op::Offset;
     const std::string before =
         is_place ? within(place(object), postfix) + "." : within(cast(print(object), object.type), postfix) + "->";
-    return {before + symbols_.field_names.at(address.field), postfix};
+    return {before + path_to(symbols_, address.field), postfix};
 }
 
 ExpressionPrinter::Code ExpressionPrinter::place(const Expr& address) {
@@ -301,7 +305,7 @@ ExpressionPrinter::Code ExpressionPrinter::print(const Expr& expr) {
             prefix, expr.type};
     }
     case Op::Member:
-        return {within(print(*operands[0]), postfix) + "." + symbols_.field_names.at(expr.field), postfix, expr.type};
+        return {within(print(*operands[0]), postfix) + "." + path_to(symbols_, expr.field), postfix, expr.type};
     case Op::MakeStruct: {
         std::string values;
         for (const Field& field : expr.type->fields) {

@@ -1,8 +1,53 @@
 #include "import/boxes.h"
 
 #include "clr/source_names.h"
+#include "import/virtual_calls.h"
 
 namespace cudafy::import {
+namespace {
+
+// A stand-in does not list every interface or base class of the type that it stands for.
+bool is_fully_known(const ClrType* type) {
+    return type->is_value_type() || type->primitive == ElementType::String ||
+           (type->kind == ClrKind::Named && type->definition && !type->definition.is_standin());
+}
+
+// Of a reference that exists at run time, unless it is null. Nothing if that cannot be told.
+std::optional<bool> has_type(Writer& writer, const Value& value, const ClrType* type) {
+    const ir::Type* lowered = writer.read(value)->type;
+    if (const ClrType* held = writer.context.layouts.class_of(lowered)) {
+        const bool is_decidable = is_fully_known(type) || type->kind == ClrKind::Array;
+        return is_decidable ? std::optional(bind_type_test(writer, held, type)) : std::nullopt;
+    }
+    if (!lowered->is_array()) {
+        const bool is_delegate = lowered == writer.context.program.types.delegate();
+        return type->kind == ClrKind::Named && !is_delegate && lowered == writer.lower(type) ? std::optional(true)
+                                                                                             : std::nullopt;
+    }
+    const ClrType* declared = value.type_of_array;
+    if (declared == type) {
+        return true;
+    }
+    const bool is_string = type->primitive == ElementType::String;
+    const bool differs = is_string ? declared != nullptr
+                         : type->kind == ClrKind::Array
+                             ? lowered->rank != type->rank || (declared && declared->kind != ClrKind::Array) ||
+                                   lowered->element->size != writer.lower(type)->element->size ||
+                                   lowered->element->is_float() != writer.lower(type)->element->is_float()
+                             : is_fully_known(type);
+    return differs ? std::optional(false) : std::nullopt;
+}
+
+// Only null passes such a cast.
+Value fail_cast(Writer& writer, const ClrType* type, const Value& value) {
+    ir::Expr* pointer = writer.read(value);
+    pointer = pointer->type->is_pointer() ? pointer : writer.build.member(pointer, 0);
+    writer.require(writer.build.binary(ir::Op::Equal, pointer, writer.build.zero(pointer->type)),
+                   writer.site("System.InvalidCastException"));
+    return unbox(writer, type, {Value::Kind::Null});
+}
+
+} // namespace
 
 Value box(Writer& writer, const ClrType* type, const Value& value) {
     if (!type->is_value_type()) {
@@ -19,6 +64,14 @@ Value box(Writer& writer, const ClrType* type, const Value& value) {
 }
 
 Value unbox(Writer& writer, const ClrType* type, const Value& value) {
+    const bool is_reference = value.is_runtime() && value.expr->type->has_pointers;
+    // Compilers cast a delegate only to the type that it has.
+    if (is_reference && type->category == Category::Delegate && !type->is_fsharp_function) {
+        return writer.hold(writer.read_as(value, writer.lower(type)));
+    }
+    if (is_reference && test_type(writer, type, value).kind == Value::Kind::Null) {
+        return fail_cast(writer, type, value);
+    }
     if (!type->is_value_type()) {
         const Value cast = test_type(writer, type, value);
         if (cast.kind == value.kind) {
@@ -59,13 +112,17 @@ Value test_type(Writer& writer, const ClrType* type, const Value& value) {
     }
     if (value.kind == Value::Kind::Boxed) {
         const bool is_listed = writer.context.types.is_assignable(value.type, type);
-        // A stand-in does not list every interface of the type that it stands for.
-        if (is_listed || type->is_value_type() || type->primitive == ElementType::String ||
-            (type->category == Category::Interface && !type->definition.is_standin())) {
+        if (is_listed || is_fully_known(type)) {
             return is_listed ? value : Value{Value::Kind::Null};
         }
-    } else if (writer.read(value)->type == writer.lower(type) && type->kind == ClrKind::Named) {
-        return value;
+    } else if (const std::optional<bool> passes = has_type(writer, value, type)) {
+        if (!*passes) {
+            return {Value::Kind::Null};
+        }
+        const ClrType* held = writer.context.layouts.class_of(value.expr->type);
+        const bool narrows =
+            held && held != type && type->is_users_class() && writer.context.types.is_assignable(type, held);
+        return narrows ? writer.hold(writer.read_as(value, writer.lower(type))) : value;
     }
     refuse(Problem::Reflection, "Whether a value is a '{}' cannot be tested on a device", display_name(*type));
 }

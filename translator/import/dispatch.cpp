@@ -45,6 +45,9 @@ Value import_call(Writer& writer, const Method& method, Values arguments) {
     if (arguments.size() != writer.context.parameter_types(method).size()) {
         invalid_il("a call has the wrong number of arguments");
     }
+    if (method.owner->kind == ClrKind::Array && !arguments.empty() && arguments[0].kind == Value::Kind::Null) {
+        arguments[0] = writer.hold(writer.build.zero(writer.lower(method.owner)));
+    }
     require_array_arguments(writer, method, arguments);
     for (const auto import : {import_fsharp, import_visual_basic, import_intrinsic}) {
         if (std::optional<Value> result = import(writer, method, arguments)) {
@@ -68,7 +71,8 @@ Value import_virtual_call(Writer& writer, const Method& method, Values arguments
         return call_on_struct(writer, type, method, std::move(arguments));
     }
     require_instance(writer, method.owner, arguments[0]);
-    if (const Method* target = bind_virtual(writer, method, arguments[0])) {
+    const bool is_null = arguments[0].kind == Value::Kind::Null;
+    if (const Method* target = is_null ? nullptr : bind_virtual(writer, method, arguments[0])) {
         return import_call(writer, *target, std::move(arguments));
     }
     writer.require(writer.build.boolean(false), writer.site("System.NullReferenceException"));

@@ -177,7 +177,49 @@ Value InstructionImporter::block_operation(ir::Intrinsic operation, const Values
                                            writer_.read_as(operands[2], ir::integer_type(4, false))}));
 }
 
+// The literal null says nothing of its elements, so the instruction must.
+Value InstructionImporter::use_null_array(const Instruction& instruction, std::string_view name) {
+    writer_.require(writer_.build.boolean(false), writer_.site("System.NullReferenceException"));
+    const ir::Type* type = instruction.opcode == Opcode::Ldlen        ? ir::long_type()
+                           : name.find('.') != std::string_view::npos ? type_in_name(name)
+                                                                      : writer_.lower(type_of(instruction));
+    if (instruction.opcode == Opcode::Ldelema) {
+        type = writer_.context.program.types.pointer_to(type);
+    }
+    return type && !type->is_void() ? writer_.hold(writer_.build.zero(type)) : Value{Value::Kind::Null};
+}
+
+// Null if the instruction does not say.
+const ClrType* InstructionImporter::result_type(const Instruction& instruction) {
+    switch (instruction.opcode) {
+    case Opcode::Ldarg:
+    case Opcode::Ldloc: return locals_.declared_type(instruction);
+    case Opcode::Ldfld:
+    case Opcode::Ldsfld: return field_of(instruction).type;
+    case Opcode::Call:
+    case Opcode::Callvirt: return method_of(instruction).signature.result;
+    case Opcode::Ldstr: return writer_.context.types.primitive(ElementType::String);
+    case Opcode::Newarr: return writer_.context.types.derived(ClrKind::Array, type_of(instruction), 1);
+    case Opcode::Box: return type_of(instruction);
+    default: return nullptr;
+    }
+}
+
 Value InstructionImporter::import(const Instruction& instruction, const Values& operands) {
+    const std::string_view name = metadata::opcode_info(instruction.opcode).name;
+    if (!operands.empty() && operands[0].kind == Value::Kind::Null &&
+        (name == "ldlen" || name.starts_with("ldelem") || name.starts_with("stelem"))) {
+        return use_null_array(instruction, name);
+    }
+    Value result = import_operation(instruction, operands);
+    if (result.is_runtime() && result.expr->type->is_array()) {
+        const ClrType* type = result_type(instruction);
+        result.type_of_array = type && type->primitive != ElementType::Object ? type : result.type_of_array;
+    }
+    return result;
+}
+
+Value InstructionImporter::import_operation(const Instruction& instruction, const Values& operands) {
     Writer& writer = writer_;
     ir::Builder& build = writer.build;
     const metadata::OpcodeInfo& info = metadata::opcode_info(instruction.opcode);

@@ -15,6 +15,9 @@ public:
     Value import(const metadata::Instruction& instruction, const Values& operands);
 
 private:
+    Value import_operation(const metadata::Instruction& instruction, const Values& operands);
+    Value use_null_array(const metadata::Instruction& instruction, std::string_view name);
+    const ClrType* result_type(const metadata::Instruction& instruction);
     const ClrType* type_of(const metadata::Instruction& instruction);
     const Method& method_of(const metadata::Instruction& instruction);
     FieldRef field_of(const metadata::Instruction& instruction);

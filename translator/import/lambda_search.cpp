@@ -1,6 +1,8 @@
 #include "import/lambda_search.h"
 
 #include "clr/marks.h"
+#include "import/entry_points.h"
+#include "import/handle_lengths.h"
 #include "import/method_shape.h"
 
 #include <algorithm>
@@ -76,10 +78,11 @@ const Method* delegate_made_by(Context& context, const Definition& caller,
 
 // The methods that the call's arguments make delegates of.
 std::vector<const Method*> lambdas_before(Context& context, const Definition& caller, const metadata::MethodBody& body,
-                                          std::size_t call) {
+                                          std::size_t call, HandleLengths& handle_lengths) {
     const MethodShape shape = find_shape(caller, body);
     const InstructionShape& at_call = shape.instructions[call];
     std::vector<const Method*> lambdas;
+    bool is_bounded_by_handle = false;
     std::size_t end = call;
     // An argument's code starts where the stack last had only what lies below it. The lowest is `this`.
     for (std::uint32_t taken = 1; taken < at_call.pops; ++taken) {
@@ -90,6 +93,8 @@ std::vector<const Method*> lambdas_before(Context& context, const Definition& ca
         if (const Method* lambda =
                 delegate_made_by(context, caller, std::span(body.instructions).subspan(start, end - start))) {
             lambdas.insert(lambdas.begin(), lambda);
+        } else {
+            is_bounded_by_handle |= handle_lengths.are_used(body, start, end);
         }
         end = start;
     }
@@ -97,6 +102,10 @@ std::vector<const Method*> lambdas_before(Context& context, const Definition& ca
         return lambda->definition && !lambda->owner->is_open &&
                std::ranges::count(lambda->type_arguments, true, &ClrType::is_open) == 0;
     });
+    if (are_known && is_bounded_by_handle && !lambdas.empty()) {
+        add_refused_root(context, *lambdas.front(),
+                         {Problem::HandleLength, "The loop's bound is the length of a handle, which is 0 on the host"});
+    }
     return are_known ? lambdas : std::vector<const Method*>();
 }
 
@@ -107,6 +116,7 @@ std::vector<LambdaLaunch> find_lambda_launches(Context& context, LoadedAssembly&
     const auto launchers = find_launchers(context, assembly);
     std::vector<LambdaLaunch> launches;
     std::set<LambdaLaunch> seen;
+    HandleLengths handle_lengths(file);
     for (const Token method : launchers.empty() ? metadata::TokenRange{} : file.rows(Table::MethodDef)) {
         if (!file.method_def(method).has_body()) {
             continue;
@@ -117,7 +127,8 @@ std::vector<LambdaLaunch> find_lambda_launches(Context& context, LoadedAssembly&
             if (launcher == launchers.end()) {
                 continue;
             }
-            const std::vector<const Method*> lambdas = lambdas_before(context, {&assembly, method}, body, index);
+            const std::vector<const Method*> lambdas =
+                lambdas_before(context, {&assembly, method}, body, index, handle_lengths);
             for (const Method* kernel : launcher->second) {
                 // A kernel with no delegate is one of the same job's other steps.
                 LambdaLaunch launch{kernel, delegate_count(*kernel) == 0 ? std::vector<const Method*>() : lambdas};

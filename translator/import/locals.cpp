@@ -23,8 +23,10 @@ Locals::Locals(Writer& writer, const Method& method, const metadata::MethodBody&
         writer.assign(constructed_, writer.build.zero(constructed_->type), ir::Zeroing::Initial);
         arguments_[0].fixed = writer.hold(writer.build.address_of(constructed_));
     }
+    const TypeList parameters = writer.context.parameter_types(method);
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         declare_argument(arguments_[first + i], arguments[i]);
+        arguments_[first + i].type = i < parameters.size() ? parameters[i] : nullptr;
         arguments_[first + i].arrives_not_null =
             writer.function.is_kernel || (i == 0 && first == 0 && method.signature.has_this);
     }
@@ -87,6 +89,7 @@ void Locals::declare_local(Slot& slot, const ClrType* type, std::string_view nam
         slot.fixed = Value{Value::Kind::Erased};
         return;
     }
+    slot.type = type;
     slot.variable = writer_.new_variable(lowered, std::string(name));
     slot.variable->is_named = !name.empty();
     writer_.assign(slot.variable, writer_.build.zero(lowered), ir::Zeroing::Initial);

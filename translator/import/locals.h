@@ -15,6 +15,8 @@ public:
     // Each takes an instruction that names an argument or a local.
     Value load(const metadata::Instruction& instruction);
     Value address(const metadata::Instruction& instruction);
+    // Null if it is refused.
+    const ClrType* declared_type(const metadata::Instruction& instruction) { return slot(instruction).type; }
     void store(const metadata::Instruction& instruction, const Value& value);
 
     // The struct that a constructor fills; null in any other method.
@@ -22,6 +24,7 @@ public:
 
 private:
     struct Slot {
+        const ClrType* type = nullptr;
         ir::Variable* variable = nullptr;
         // Its value, if that never changes or exists only while translating.
         std::optional<Value> fixed;

@@ -60,6 +60,10 @@ Value new_object(Writer& writer, const Method& constructor, const Values& argume
     if (is_closure(*type) && type->category == Category::Class) {
         return new_closure(writer, constructor, arguments);
     }
+    // With no stand-in, nothing else says that it is a struct.
+    if (!type->definition && type->name.starts_with("System.Numerics.")) {
+        refuse(Problem::UnsupportedType, "A '{}' is not available on a device", display_name(*type));
+    }
     if (type->name == "System.Decimal" || !type->missing_assembly.empty()) {
         writer.lower(type);
     }

@@ -8,8 +8,9 @@
 namespace cudafy::import {
 namespace {
 
-void require_not_null(Writer& writer, ir::Expr* pointer, const char* exception) {
+void require_not_null(Writer& writer, ir::Expr* pointer, const char* exception, bool only_with_checks = false) {
     ir::Site site = writer.site(exception);
+    site.only_with_checks = only_with_checks;
     for (const NullCapture& capture : writer.context.null_captures) {
         site.message += fmt::format("{}the captured '{}' is null", site.message.empty() ? "" : ", ", capture.name);
     }
@@ -45,9 +46,9 @@ void require_instance(Writer& writer, const ClrType* owner, const Value& object,
 }
 
 void require_array(Writer& writer, const Value& array, const char* exception) {
-    if (array.is_runtime() && array.expr->type->is_array() && !writer.assembly.is_standins &&
-        is_captured_as_null(writer, array.expr->type)) {
-        require_not_null(writer, writer.build.member(writer.read(array), 0), exception);
+    if (array.is_runtime() && array.expr->type->is_array() && !array.is_never_null && !writer.assembly.is_standins) {
+        require_not_null(writer, writer.build.member(writer.build.clone(array.expr), 0), exception,
+                         !is_captured_as_null(writer, array.expr->type));
     }
 }
 

@@ -8,7 +8,6 @@ namespace cudafy::import {
 // Each faults if the reference is null, and adds nothing where it cannot be.
 void require_instance(Writer& writer, const ClrType* owner, const Value& object,
                       const char* exception = "System.NullReferenceException");
-// Any other null array has length 0, so only one of a type that a lambda has captured as null is tested.
 void require_array(Writer& writer, const Value& array, const char* exception = "System.NullReferenceException");
 // The arrays that the framework's method would not take as null.
 void require_array_arguments(Writer& writer, const Method& method, const Values& arguments);

@@ -83,4 +83,24 @@ const Method* bind_virtual(Writer& writer, const Method& declared, const Value& 
     return bound;
 }
 
+bool bind_type_test(Writer& writer, const ClrType* held, const ClrType* type) {
+    Context& context = writer.context;
+    if (context.types.is_assignable(held, type)) {
+        return true;
+    }
+    const TypeList classes = possible_classes(context, held);
+    const bool passes = context.types.is_assignable(classes.front(), type);
+    for (const ClrType* instance : classes) {
+        // Every derived class counts as overriding this.
+        context.observations[&writer.function].virtual_calls[instance].emplace("GetType");
+        if (context.types.is_assignable(instance, type) != passes) {
+            refuse(Problem::VirtualCall,
+                   "The object may be a '{}' or a '{}', and only one is a '{}'. Hold it in a variable of its own "
+                   "class, or give the kernel only one of them",
+                   display_name(*classes.front()), display_name(*instance), display_name(*type));
+        }
+    }
+    return passes;
+}
+
 } // namespace cudafy::import

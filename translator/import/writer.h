@@ -41,6 +41,8 @@ struct Value {
     ir::Variable* cell = nullptr;
     // Of a new array: its name, which the local that receives it may set.
     std::string* storage_name = nullptr;
+    // What the IL declares it as, if that is known. An array of char and a string look the same in the IR.
+    const ClrType* type_of_array = nullptr;
     // It is `this`, or a kernel's parameter.
     bool is_never_null = false;
 

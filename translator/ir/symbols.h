@@ -36,6 +36,8 @@ struct Symbols {
 
     std::unordered_map<const Type*, std::string> struct_names;
     std::unordered_map<const Field*, std::string> field_names;
+    // The fields of unions that are the `value__` of a struct of that name, which pads them to their offset.
+    std::unordered_set<const Field*> wrapped_fields;
     // Of structs and macros, which no variable may have.
     std::unordered_set<std::string> names_to_avoid;
     // The numbers by which delegates know functions.
@@ -50,5 +52,8 @@ struct Symbols {
 inline bool is_users_header(std::string_view header) {
     return header.starts_with('"');
 }
+
+// Whether C declares the struct's fields in a union.
+bool is_union(const Type& type);
 
 } // namespace cudafy::ir

@@ -31,8 +31,9 @@ void refusal_stage(ir::Program& program, const TranslationRequest& request) {
 constexpr Stage table[] = {
     {"import", import_stage},
 
-    // Lower. Inlining brings lambdas to their calls and sizes to their arrays; the next three deal with what it leaves.
+    // Lower. Inlining brings lambdas to their calls and sizes to their arrays; the next four deal with what it leaves.
     {"inline-calls", whole<inline_calls>},
+    {"drop-null-checks", whole<drop_null_checks>},
     {"weigh-lambdas", weigh_lambdas},
     {"dispatch-delegates", whole<dispatch_delegates>},
     {"check-sizes", check_sizes, true},
@@ -59,6 +60,8 @@ constexpr Stage table[] = {
     {"check-alignment", check_alignment, true},
     // After the last check, so that all refusals come at once, and none from code that turned out to be dead.
     {"report-refusals", refusal_stage, true},
+    // When the frames have their last shape.
+    {"guard-stacks", whole<guard_stacks>},
     // It looks for forms in whole expressions.
     {"avoid-assembler-bugs", avoid_assembler_bugs},
     // While arrays have the names that the user gave them.

@@ -107,6 +107,14 @@ internal sealed unsafe partial class Device
         return new DeviceArray<T>(memory);
     }
 
+    /// <summary>Whether kernels can use the memory there.</summary>
+    public bool CanReach(nuint address)
+    {
+        int result;
+        Native.cudafy_bridge_can_reach(Handle, address, &result).Check();
+        return result != 0;
+    }
+
     public void Clear(DevicePtrEx memory, long offset, long count, int stream) =>
         Native.cudafy_array_clear(Handle, memory, offset, count, stream).Check();
 

@@ -83,7 +83,11 @@ internal sealed class ProgramSet : IEnumerable<LoadedProgram>
             if (!_single.ContainsKey(made.Module))
             {
                 LoadedProgram loaded = Unlocked(() => new LoadedProgram(_device, made.Module));
-                if (!_single.TryAdd(made.Module, loaded))
+                if (_single.TryAdd(made.Module, loaded))
+                {
+                    LoadContexts.WhenUnloaded(made.Module.Context, () => UnloadSingle(made.Module));
+                }
+                else
                 {
                     loaded.Unload();
                 }
@@ -148,6 +152,18 @@ internal sealed class ProgramSet : IEnumerable<LoadedProgram>
         finally
         {
             Gate.Enter();
+        }
+    }
+
+    private void UnloadSingle(NativeModule module)
+    {
+        lock (Gate)
+        {
+            if (_single.Remove(module, out LoadedProgram? program))
+            {
+                Kernels.Forget();
+                program.Unload();
+            }
         }
     }
 

@@ -14,13 +14,17 @@ internal sealed class LoopKernel
     private ConcurrentDictionary<ClosureShape, LoopKernel>? _byShape;
     private LoadedKernel? _loaded;
 
-    public LoopKernel(Device device, KernelSpec spec)
+    /// <param name="device">Where it runs.</param>
+    /// <param name="spec">What it is made of.</param>
+    /// <param name="forget">Called if some of that is a plug-in's, which is being unloaded.</param>
+    public LoopKernel(Device device, KernelSpec spec, Action forget)
     {
         _device = device;
         _spec = spec;
         _module = KernelModules.For(spec);
         _function = _module.Function;
         Captures = new Captures(_function, spec);
+        LoadContexts.WhenUnloaded(_module.Module.Context, forget + Unload);
     }
 
     public Device Device => _device;
@@ -49,14 +53,25 @@ internal sealed class LoopKernel
     /// <summary>Loads the kernel on first use, and prepares it for a launch.</summary>
     public LoadedKernel Prepare()
     {
+        LoadedKernel loaded;
         lock (_loading)
         {
-            _loaded ??= new LoadedProgram(_device, _module.Module).Kernel(_module.Index);
+            loaded = _loaded ??= new LoadedProgram(_device, _module.Module).Kernel(_module.Index);
         }
-        _loaded.Prepare();
-        return _loaded;
+        loaded.Prepare();
+        return loaded;
+    }
+
+    private void Unload()
+    {
+        if (Interlocked.Exchange(ref _loaded, null) is { } loaded && !_device.IsDisposed)
+        {
+            loaded.Program.Unload();
+        }
     }
 
     private LoopKernel WithShape(ClosureShape shape) => LazyInitializer.EnsureInitialized(ref _byShape)
-        .GetOrAdd(shape, static (shape, declared) => new(declared._device, declared._spec with { Shape = shape }), this);
+        .GetOrAdd(shape, static (shape, declared) => declared.Translate(shape), this);
+
+    private LoopKernel Translate(ClosureShape shape) => new(_device, _spec with { Shape = shape }, forget: () => _byShape!.TryRemove(shape, out _));
 }

@@ -66,17 +66,23 @@ internal sealed partial class LoopRunner(Device device)
         }
     }
 
-    private static MethodInfo? LambdaOf(Delegate? lambda) => lambda is null || lambda.HasSingleTarget
-        ? lambda?.Method
-        : throw new ArgumentException("A delegate with several targets cannot run on a device.");
+    private static MethodInfo? LambdaOf(Delegate? lambda) => lambda switch
+    {
+        { HasSingleTarget: false } => throw new ArgumentException("A delegate with several targets cannot run on a device."),
+        { Target: not null, Method: { IsStatic: true, DeclaringType: not null } method } => throw new ArgumentException(
+            $"A delegate that is bound to the extension method {method.Name} cannot run on a device. A lambda that calls it can."),
+        _ => lambda?.Method,
+    };
 
     private LoopCall BeginLoop(Delegate kernel, Delegate? first = null, Delegate? second = null)
     {
         device.RequireOpen();
         var key = new LoopKey(kernel.Method, LambdaOf(first), LambdaOf(second), ProgramSettings.Current);
-        LoopKernel found = _loopKernels.GetOrAdd(key, static (key, device) => new(device, new(key.Kernel, key.Lambdas, ClosureShape.Declared)), device);
-        return new LoopCall(found, first, second);
+        return new LoopCall(_loopKernels.GetOrAdd(key, static (key, runner) => runner.Translate(key), this), first, second);
     }
+
+    private LoopKernel Translate(LoopKey key) =>
+        new(device, new(key.Kernel, key.Lambdas, ClosureShape.Declared), forget: () => _loopKernels.TryRemove(key, out _));
 
     private readonly record struct LoopKey(MethodInfo Kernel, MethodInfo? First, MethodInfo? Second, ProgramSettings Settings)
     {

@@ -1,7 +1,7 @@
-using System.Collections.Concurrent;
 using System.Diagnostics;
 using System.Reflection;
 using System.Reflection.Emit;
+using System.Runtime.CompilerServices;
 
 namespace Cudafy.Managed;
 
@@ -14,8 +14,8 @@ internal sealed class CallSite
     private static readonly Dictionary<short, OpCode> OpCodesByValue = typeof(OpCodes).GetFields()
         .Select(field => (OpCode)field.GetValue(null)!).ToDictionary(code => code.Value);
 
-    private static readonly ConcurrentDictionary<MethodBase, List<(int Start, int End)>> LoopsByMethod = new();
-    private static readonly ConcurrentDictionary<Assembly, bool> IsUnoptimized = new();
+    private static readonly ConditionalWeakTable<MethodBase, List<(int Start, int End)>> LoopsByMethod = [];
+    private static readonly ConditionalWeakTable<Assembly, DebuggableAttribute?> Debugging = [];
 
     private readonly (MethodBase Method, int Offset)[] _calls;
 
@@ -30,8 +30,8 @@ internal sealed class CallSite
     public static object? InUnoptimizedCaller()
     {
         var (method, offset) = Capture()._calls.LastOrDefault();
-        return method is not null && IsUnoptimized.GetOrAdd(
-            method.Module.Assembly, assembly => assembly.GetCustomAttribute<DebuggableAttribute>()?.IsJITOptimizerDisabled == true)
+        return method is not null &&
+            Debugging.GetOrAdd(method.Module.Assembly, assembly => assembly.GetCustomAttribute<DebuggableAttribute>()) is { IsJITOptimizerDisabled: true }
             ? (method, offset)
             : null;
     }

@@ -28,6 +28,9 @@ internal sealed class Capture
     /// <summary>Whether the code could tell that it is another's second name.</summary>
     public bool IsObserved;
 
+    /// <summary>Whether the code may follow it as a pointer.</summary>
+    public bool MayBeAddress;
+
     /// <summary>Those that were bound for its declared class, if any.</summary>
     public VirtualCalls? Calls;
 

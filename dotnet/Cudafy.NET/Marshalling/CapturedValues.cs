@@ -22,6 +22,10 @@ internal sealed class CapturedValues : IDisposable
             if (!capture.IsDeviceArray)
             {
                 _needsSending |= capture.IsReference;
+                if (capture.MayBeAddress)
+                {
+                    RequireReachable(capture, values[capture.Index]);
+                }
                 continue;
             }
             DevicePtrEx memory = ((IDeviceArray)values[capture.Index]!).Memory;
@@ -95,6 +99,23 @@ internal sealed class CapturedValues : IDisposable
         DeviceCopy copy = host is Array lent ? _copies.Lend(lent, use.Type.Alignment, isNeeded) : _copies.Place(host, isNeeded);
         copy.IsWritten |= use.Written && host is Array;
         return copy;
+    }
+
+    private unsafe void RequireReachable(Capture capture, object? value)
+    {
+        // A small number is an index or a size, which may be added to a pointer.
+        nuint address = value switch
+        {
+            Pointer pointer => (nuint)Pointer.Unbox(pointer),
+            nint number when number > uint.MaxValue => (nuint)number,
+            nuint number when number > uint.MaxValue => number,
+            _ => 0,
+        };
+        if (address != 0 && !_device.CanReach(address))
+        {
+            throw new CudafyHostException(
+                $"The lambda uses '{capture.Name}', which points to host memory. Capture an array, or use HostAllocate or a DeviceArray.");
+        }
     }
 
     // A slice may start where its array does, and the code would take the two for one.

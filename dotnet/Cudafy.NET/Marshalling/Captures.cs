@@ -37,7 +37,9 @@ internal sealed class Captures
         }
         foreach (Capture capture in _all)
         {
-            capture.Calls = VirtualCalls.Of(function, capture.DeclaredType);
+            Type type = capture.DeclaredType;
+            capture.Calls = VirtualCalls.Of(function, type);
+            capture.MayBeAddress = type.IsPointer || (function.MakesPointers && (type == typeof(nint) || type == typeof(nuint)));
         }
     }
 

@@ -44,7 +44,8 @@ internal sealed class DeviceObject(Type hostType, ClassLayout[] classes)
             }
             if (nearest is null && (nearest = VirtualCalls.Of(kernel, type))?.OverriddenBy(real) is [string method, ..])
             {
-                return $"That overrides '{method}', and the kernel's virtual call was translated for a {type}. Declare the parameter or field with the derived class.";
+                string use = method == nameof(GetType) ? "The kernel's type test" : $"That overrides '{method}', and the kernel's virtual call";
+                return $"{use} was translated for a {type}. Declare the parameter or field with the derived class.";
             }
         }
         return null;

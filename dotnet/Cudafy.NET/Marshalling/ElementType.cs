@@ -39,7 +39,7 @@ internal sealed unsafe class ElementType
 
     public static ElementType Of<T>() => Cache<T>.Value ??= Of(typeof(T));
 
-    public static ElementType Of(Type type) => Known.TryGetValue(type, out ElementType? known) ? known : Known.GetOrAdd(type, Describe(type));
+    public static ElementType Of(Type type) => Known.TryGetValue(type, out ElementType? known) ? known : Learn(type);
 
     /// <summary>The bytes inside a box.</summary>
     public static ref byte Unbox(object box) => ref Unsafe.As<StrongBox<byte>>(box).Value;
@@ -151,6 +151,13 @@ internal sealed unsafe class ElementType
     private static ElementType Primitive(Type type, ValueKind kind, int size) => new(type, size, Interop.Native.cudafy_primitive(kind));
 
     // An enum has the type code of its underlying type.
+    private static ElementType Learn(Type type)
+    {
+        ElementType learnt = Known.GetOrAdd(type, Describe(type));
+        LoadContexts.WhenUnloaded(type, () => Known.TryRemove(type, out _));
+        return learnt;
+    }
+
     private static ElementType Describe(Type type) => Type.GetTypeCode(type) switch
     {
         TypeCode.Boolean => Primitive(type, ValueKind.Bool, 1),

@@ -103,6 +103,17 @@ internal sealed class StaticFields(Device device)
         }
     }
 
+    private void Forget(FieldInfo field)
+    {
+        lock (_gate)
+        {
+            if (_marked.Remove(field, out Marked? marked) && marked.Home is { } home && !device.IsDisposed)
+            {
+                device.FreeMemoryOf(home);
+            }
+        }
+    }
+
     // Null if the program has no memory for it.
     private MarkedCopy? JoinMarked(LoadedProgram program, ManifestVariable variable, FieldInfo field, bool restarts)
     {
@@ -112,6 +123,7 @@ internal sealed class StaticFields(Device device)
             if (!_marked.TryGetValue(field, out marked))
             {
                 _marked[field] = marked = new Marked();
+                LoadContexts.WhenUnloaded(field.DeclaringType!, () => Forget(field));
             }
         }
         // These may compile or run a static constructor, so they come before the lock.

@@ -18,11 +18,11 @@ internal sealed class VirtualCalls(Type boundFor, string[] names)
     public static VirtualCalls? Of(ManifestFunction kernel, Type type) =>
         Array.Find(kernel.BoundCalls, calls => calls.Type == type.ToString()) is { } bound ? new VirtualCalls(type, bound.Methods) : null;
 
-    /// <summary>The names of those that a derived class may override.</summary>
+    /// <summary>The names of those that a derived class may override. GetType stands for a test of the type.</summary>
     public string[] OverriddenBy(Type real) =>
         real == boundFor ? []
         : _overridden.TryGetValue(real, out string[]? known) ? known
-        : _overridden.GetValue(real, type => Array.FindAll(names, name => Declares(type, name) || Reimplements(type, name)));
+        : _overridden.GetValue(real, type => Array.FindAll(names, name => name == nameof(GetType) || Declares(type, name) || Reimplements(type, name)));
 
     private static IEnumerable<RuntimeMethodHandle?> Implementations(Type type, Type face, string name)
     {

@@ -14,6 +14,8 @@ namespace cudafy::emulator {
 namespace {
 
 constexpr unsigned most_instructions = 20'000;
+// Compiling masks takes more than linear time, and lanes that disagree would go through all the branches anyway.
+constexpr std::size_t most_blocks = 300;
 constexpr std::uint64_t most_local_bytes = 64 << 10;
 
 bool fits_a_lane(const Type& type) {
@@ -48,6 +50,8 @@ void vectorise(Function& entry, const Variant& variant, const Target& target, un
     make_guards(entry);
     interleave_locals(entry, width);
     target.run_passes(*entry.getParent(), "function(dce,simplifycfg,lower-switch,loop-simplify,lcssa)");
+    if (entry.size() > most_blocks)
+        throw NotVectorisable{"it has too many branches"};
     split_at_guards(entry);
     Shapes shapes(width, variant.huge_arrays);
     const Schedule schedule(entry, shapes);

@@ -84,7 +84,7 @@ TEST_P(Faults, NothingThatAKernelDoesEndsTheProcess) {
         EXPECT_TRUE(contains(gpu.failure_of("wild", line(64, 32), out, INT_MIN), "illegal memory access"));
         EXPECT_TRUE(contains(gpu.failure_of("wild_shared", line(4, 32), out, -100000), "illegal memory access"));
         EXPECT_TRUE(contains(gpu.failure_of("smash", line(4, 32), out, 100000000), "illegal memory access"));
-        EXPECT_TRUE(contains(gpu.failure_of("recurse", line(2, 2), out), "stack overflow"));
+        EXPECT_TRUE(contains(gpu.failure_of("recurse", line(2, 2), out), "StackOverflowException"));
         EXPECT_TRUE(contains(gpu.failure_of("claim", line(1, 32), 20),
                              "thread (20, 0, 0): the assertion `n > threadIdx.x` failed"));
         EXPECT_TRUE(contains(gpu.failure_of("trap", line(1, 32)), "executed a trap"));

@@ -36,7 +36,9 @@ TEST_F(Cdfy, Format1ReadsWithAllThatItHeld) {
     kernel.bound_calls.clear();
     kernel.initialized_types.clear();
     expected.manifest.variables[0].row_lengths.clear();
-    kernel.recurses = false;
+    kernel.stack_bytes = 0;
+    kernel.makes_pointers = false;
+    expected.is_checked_on_emulator = true;
     expected.manifest.types[0].fields[0].depth = 0;
     expected.site_numbers.clear();
     EXPECT_EQ(read_cdfy(fixture("format-1.cdfy"), ""), expected);

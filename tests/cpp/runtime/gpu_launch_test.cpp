@@ -155,9 +155,8 @@ TEST_F(Gpu, RefusesASignatureThatIsShorterThanTheCompiledCodes) {
 TEST_F(Gpu, OnlyAModuleThatRecursesGetsDeeperStacks) {
     ASSERT_OK(cudafy_program_load(gpu_, &module_, &program_));
     EXPECT_EQ(mock::state().stack_size, 1024U);
-    declare("deep", {}).recurses = true;
+    declare("deep", {}).stack_bytes = 8192;
     ASSERT_OK(cudafy_program_load(gpu_, &module_, &program_));
-    // An eighth of the mock's memory, over its 1024 threads.
     EXPECT_EQ(mock::state().stack_size, 8192U);
 }
 

@@ -17,14 +17,15 @@ protected:
         units_.variant("a_alone", {.no_overlap = true}, 1);
         units_.variant("a_wide", {.no_overlap = true, .aligned = true}, 4);
         units_.kernel("b");
-        units_.kernel("deep").recurses = true;
+        units_.kernel("deep").stack_bytes = 8192;
+        units_.kernel("c");
         units_.variable("table", 2, {0, 1});
-        units_.variable("live", 2, {1}, true);
+        units_.variable("live", 2, {3}, true);
         units_.module.manifest.fault_sites = {{.exception = "First", .kernels = {0}},
                                               {.exception = "Second", .kernels = {1}}};
         std::string ptx = ".const .align 4 .b8 table[8] = {1, 0, 0, 0, 2};\n.const .align 4 .b8 live[8];\n"
                           ".global .align 8 .b8 cudafy_fault[48];\n";
-        for (const char* symbol : {"a", "a_alone", "a_wide", "b", "deep"}) {
+        for (const char* symbol : {"a", "a_alone", "a_wide", "b", "deep", "c"}) {
             ptx += fmt::format(".visible .entry {}() {{ ret; }}\n", symbol);
             mock::state().kernels[symbol] = [this](const auto&) { seen_ = own("table"); };
         }
@@ -112,7 +113,7 @@ TEST_F(GpuUnits, AnEditedSourceIsOneUnit) {
     units_.module.images[0].key = code_key(compile_unit(units_.module));
     start();
     run("b", in_);
-    EXPECT_EQ(loads_, Names{"a;a_alone;a_wide;b;deep;"});
+    EXPECT_EQ(loads_, Names{"a;a_alone;a_wide;b;deep;c;"});
 }
 
 TEST_F(GpuUnits, BlocksAreMergedOnlyIfTheArraysAreAlignedAndTheRestFillTheGpu) {
@@ -147,6 +148,26 @@ TEST_F(GpuUnits, OnlyAKernelThatRecursesDeepensTheStacks) {
     EXPECT_EQ(mock::state().stack_size, 8192U);
 }
 
+TEST_F(GpuUnits, PrintingMoreThanTheDriverKeepsIsToldOnce) {
+    std::string& ptx = units_.module.images.at(0).data;
+    ptx.replace(ptx.find(".visible .entry deep() {"), 24,
+                ".global .align 8 .b8 cudafy_printed[8];\n.visible .entry deep() { mov.u64 %rd1, cudafy_printed;");
+    char lines = 0;
+    mock::state().kernels["deep"] = [&](const auto&) {
+        char& count = mock::own_global("cudafy_printed")[0];
+        count = static_cast<char>(count + lines);
+    };
+    start();
+    const auto told_after = [&](char printed) {
+        lines = printed;
+        ::testing::internal::CaptureStderr();
+        run("deep", in_);
+        return ::testing::internal::GetCapturedStderr();
+    };
+    EXPECT_TRUE(contains(told_after(mock::print_buffer_lines + 1), "printed 101 lines"));
+    EXPECT_EQ(told_after(mock::print_buffer_lines), "");
+}
+
 TEST_F(GpuUnits, AVariableHasItsFirstValueBeforeAnyKernelIsLoaded) {
     start();
     EXPECT_EQ(download(variable("table"), 2), (Ints{1, 2}));
@@ -161,9 +182,10 @@ TEST_F(GpuUnits, AWriteReachesTheFormsLoadedBeforeAndAfterIt) {
     EXPECT_EQ(table_seen_by("a", in_), (Ints{1, 7}));
     EXPECT_EQ(table_seen_by("a", out_), (Ints{1, 7}));
 
+    EXPECT_TRUE(contains(error_of([&] { run("c", in_); }), "reads 'live', whose value only .NET can compute"));
     write_to(variable("live"), {5, 6});
-    mock::state().kernels["b"] = [&](const auto&) { seen_ = own("live"); };
-    EXPECT_EQ(table_seen_by("b", in_), (Ints{5, 6}));
+    mock::state().kernels["c"] = [&](const auto&) { seen_ = own("live"); };
+    EXPECT_EQ(table_seen_by("c", in_), (Ints{5, 6}));
 }
 
 TEST_F(GpuUnits, EveryKindOfWriteIsPassedOn) {
@@ -297,7 +319,7 @@ TEST_F(HeldCompile, EndsBeforeItsDeviceCloses) {
     hold();
     const std::future<void> closing = std::async(std::launch::async, [&] { cudafy_device_close(device_); });
     EXPECT_EQ(closing.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
-    EXPECT_EQ(release(), "(no error)");
+    EXPECT_EQ(release(), "The device was disposed.");
     closing.wait();
     EXPECT_EQ(mock::state().live_objects, 0);
 }

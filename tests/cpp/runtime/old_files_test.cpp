@@ -32,7 +32,7 @@ TEST_F(Format1, RunsItsOwnPtxOnAGpuWithItsVariantsAndDeeperStacks) {
     set("CUDAFY_COMPILER", "none");
     load(CUDAFY_DEVICE_CUDA, module_);
     EXPECT_EQ(mock::state().loaded_image, module_.images.at(0).data);
-    EXPECT_EQ(mock::state().stack_size, 8192U);
+    EXPECT_EQ(mock::state().stack_size, 16384U);
     EXPECT_EQ(download(variable("Weights"), 4), (Ints{1, 10, 100, 1000}));
     const cudafy_array out = upload({0});
     launch("Weigh", upload({3}), out);

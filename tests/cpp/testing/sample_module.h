@@ -40,7 +40,8 @@ inline Module sample_module() {
          .bound_calls = {{"App.Tint", {"Area", "Name"}}},
          .initialized_types = {origin},
          .needs_cuda_source = true,
-         .recurses = true},
+         .makes_pointers = true,
+         .stack_bytes = 20480},
         {.name = "Add", .origin = origin, .dummy = Dummy::NotIncluded}};
     manifest.variables = {{.name = "Gains",
                            .field_name = "Gains",

@@ -100,7 +100,7 @@ TEST(Pipeline, GivesEachFormOfAKernelOnlyItsOwnCode) {
         EXPECT_TRUE(contains(joined(translation, run.source), others)) << others;
         EXPECT_FALSE(contains(plain + restricted, others)) << others;
     }
-    EXPECT_TRUE(run.recurses && !copy.recurses);
+    EXPECT_TRUE(run.stack_bytes > 0 && copy.stack_bytes == 0);
     EXPECT_TRUE(std::ranges::find(translation.manifest.functions, "Foreign.Run", &FunctionInfo::name)->source.empty());
 }
 

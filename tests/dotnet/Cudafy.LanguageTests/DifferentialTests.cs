@@ -50,10 +50,10 @@ public abstract class DifferentialTests<TSet>
 
     [Theory(SkipTestWithoutData = true)]
     [MemberData(nameof(Classes))]
-    public void CompilesWithNvcc(string type)
+    public void CompilesForAGpu(string type)
     {
         Assert.SkipWhen(Devices.IsGpu, "Running the fixtures on the GPU compiles them.");
-        Devices.CompileWithNvcc(Translate(FixtureCatalog.In(FixtureCatalog.Class(TSet.Assembly, type)), type));
+        Devices.CompileForAGpu(Translate(FixtureCatalog.In(FixtureCatalog.Class(TSet.Assembly, type)), type));
     }
 
     private static CudafyModule Translate(MethodInfo[] fixtures, string name)
@@ -77,7 +77,7 @@ public abstract class DifferentialTests<TSet>
             }
             catch (Exception error) when (error is CudafyException or CudafyFatalException)
             {
-                // The same failure fails CompilesWithNvcc, even if each fixture passes alone.
+                // The same failure fails CompilesForAGpu, even if each fixture passes alone.
                 gpu = null;
             }
 

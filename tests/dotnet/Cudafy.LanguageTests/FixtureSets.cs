@@ -44,7 +44,9 @@ public interface IRandomSet : IFixtureSet
 {
     static int IFixtureSet.MaxInputs => 192;
 
-    static int IFixtureSet.MaxFixtures => int.Parse(Environment.GetEnvironmentVariable("CUDAFY_RANDOM_FUNCTIONS") ?? "100");
+    static int IFixtureSet.MaxFixtures => Count;
+
+    static int Count => int.Parse(Environment.GetEnvironmentVariable("CUDAFY_RANDOM_FUNCTIONS") ?? "100");
 }
 
 public sealed class RandomDebugTests : DifferentialTests<RandomDebugTests>, IRandomSet

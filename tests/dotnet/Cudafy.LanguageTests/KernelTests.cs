@@ -72,11 +72,11 @@ public sealed class KernelTests
 
     [Theory]
     [MemberData(nameof(Classes))]
-    public void TheSourceIsTheSameEachTimeAndCompilesWithNvcc(string build, string type)
+    public void TheSourceIsTheSameEachTimeAndCompilesForAGpu(string build, string type)
     {
         CudafyModule module = Devices.Translate(Class(build, type));
         Assert.Equal(module.SourceCode, Devices.Translate(Class(build, type)).SourceCode);
-        Devices.CompileWithNvcc(module);
+        Devices.CompileForAGpu(module);
     }
 
     private static Type Class(string build, string name) => FixtureCatalog.Class($"Language.Kernels.{build}", name);

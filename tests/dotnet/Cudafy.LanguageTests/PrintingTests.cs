@@ -56,7 +56,7 @@ public sealed class PrintingTests
     }
 
     [Fact]
-    public void CompilesWithNvcc() => Devices.CompileWithNvcc(Translate(Class("CSharp.Release")));
+    public void CompilesForAGpu() => Devices.CompileForAGpu(Translate(Class("CSharp.Release")));
 
     private static Type Class(string build) => FixtureCatalog.Class($"Language.{build}", FixtureClass);
 

@@ -1,3 +1,5 @@
+using System.Text.RegularExpressions;
+
 namespace Cudafy.ProgramTests;
 
 /// <summary>A program that uses <c>For</c> and its like, and one kernel.</summary>
@@ -35,6 +37,28 @@ public class LoopProgramTests : Workspace
         Outcome outcome = Cudafy("build", "Program.dll");
         Assert.Equal(1, outcome.Status);
         Assert.Matches(@"Loops\.cs\(40,\d+\): error CDFY0018: .*'weights'", outcome.Errors);
+        Assert.Equal(["44", "45", "46"], Regex.Matches(outcome.Errors, @"\((\d+),\d+\): error CDFY0023: .*DeviceArray").Select(match => match.Groups[1].Value));
+    }
+
+    [Fact]
+    public void TheBuildSaysWhyALambdaIsLeftForRunTime()
+    {
+        Use("DEFERRED/Program.dll");
+        Assert.Contains("'Tables.Squares' gets its size when the program runs", Succeeds("build", "Program.dll"));
+        Assert.Equal("14", Program());
+    }
+
+    [Fact]
+    public void EachPluginRunsItsOwnLibraryAndCanBeUnloaded()
+    {
+        Use("PLUGINS/Program.dll");
+        foreach (string version in new[] { "plain", "LIBRARY_EDIT" })
+        {
+            Directory.CreateDirectory(At(version));
+            File.Copy(At("Program.dll"), At($"{version}/Program.dll"));
+            File.Copy(Own($"variants/{version}/Library.dll"), At($"{version}/Library.dll"));
+        }
+        Assert.Equal("133 155 133", Program("plain", "LIBRARY_EDIT", "plain"));
     }
 
     [Fact]

@@ -2,6 +2,7 @@
 using RandomPrograms;
 
 const int FunctionsPerClass = 25;
+const int FunctionsPerScene = 4;
 
 if (args is not [string path, string countText, string seedText] ||
     !int.TryParse(countText, out int count) || !int.TryParse(seedText, out int seed))
@@ -23,6 +24,11 @@ foreach (int[] numbers in Enumerable.Range(0, count).Chunk(FunctionsPerClass))
     }
 
     output.WriteLine("}");
+}
+
+for (int number = 0; number < count; number += FunctionsPerScene)
+{
+    output.WriteLine(new SceneWriter(new Dice(seed, number)).Write($"Scene{number:D5}"));
 }
 
 return 0;

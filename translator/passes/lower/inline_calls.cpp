@@ -4,6 +4,7 @@
 #include "lower/passes.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace cudafy::passes {
 namespace {
@@ -15,6 +16,9 @@ constexpr std::size_t small_size = 24;
 // Delegates can make inlining endless, and nested calls can make it exponential.
 constexpr int max_rounds = 32;
 constexpr std::size_t max_inlined_size = 200000;
+// Of a function that is called in several places. One whose array has no size yet cannot stand alone, so it gets more.
+constexpr std::size_t max_repeated_size = 2000;
+constexpr std::size_t max_repeated_unsized = 20000;
 
 std::size_t size_of(const Function& function) {
     std::size_t size = 0;
@@ -75,7 +79,7 @@ bool should_inline(const Function& caller, const Expr& call, bool seeks_size) {
     }
     return callee.inlining == Inlining::Always ||
            ((seeks_size || (callee.inlining == Inlining::WhenTiny && constant_picks_branch(call))) &&
-            callee.result->is_integer() && callee.effects == effect::none && size_of(callee) <= small_size) ||
+            callee.result->is_integer() && (callee.effects & ~effect::faults) == 0 && size_of(callee) <= small_size) ||
            std::ranges::any_of(call.operands, [](const Expr* operand) { return is_misaligned(*operand); });
 }
 
@@ -119,13 +123,24 @@ bool inline_once(Program& program, Function& function) {
 
 void inline_calls(Program& program) {
     collect_functions(program);
+    std::unordered_map<const Function*, int> calls;
+    for (const Function* function : program.functions) {
+        for_each_node(*function, [&](const Expr& node) {
+            if (node.op == Op::Call) {
+                ++calls[node.function];
+            }
+        });
+    }
     for (Function* function : program.functions) {
         int rounds = 0;
         do {
             simplify(program, *function);
         } while (++rounds < max_rounds && inline_once(program, *function));
         function->effects = effects_of(*function);
-        if (belongs_in_callers(*function)) {
+        if (calls[function] > 1 &&
+            size_of(*function) > (lacks_a_size(*function) ? max_repeated_unsized : max_repeated_size)) {
+            function->inlining = function->inlining == Inlining::Always ? Inlining::Auto : function->inlining;
+        } else if (belongs_in_callers(*function)) {
             function->inlining = Inlining::Always;
         }
     }

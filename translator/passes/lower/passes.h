@@ -23,6 +23,8 @@ void simplify(ir::Program& program, ir::Function& function);
 
 // Simplifies each function, callees first, and inlines those that cannot or should not stand alone.
 void inline_calls(ir::Program& program);
+// Removes the checks of arrays and objects that no null can reach.
+void drop_null_checks(ir::Program& program);
 // Answers IsLight, which the kernels of reductions ask about their lambda.
 void weigh_lambdas(ir::Program& program, ir::Function& function);
 // Makes each call of a delegate whose target is not evident a choice among those that it can be.

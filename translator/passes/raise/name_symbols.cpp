@@ -183,6 +183,10 @@ private:
         for (const Field& field : type.fields) {
             symbols_.field_names[&field] =
                 type.is_native ? field.name : taken.take(legal_identifier(field.name, NameScope::Local));
+            // NVRTC has anonymous structs only in late versions, but the user's own CUDA C needs the plain name.
+            if (field.offset != 0 && is_union(type) && !symbols_.has_foreign_code) {
+                symbols_.wrapped_fields.insert(&field);
+            }
         }
     }
 

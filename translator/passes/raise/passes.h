@@ -8,6 +8,8 @@ namespace cudafy::passes {
 
 // Makes each loop that may wait for another thread count its rounds, so that it can give up after a fault.
 void leave_spins(ir::Program& program, ir::Function& function);
+// Makes recursion that runs out of stack a fault, and tells the host how much stack each kernel needs.
+void guard_stacks(ir::Program& program);
 
 // The parts of `form_expressions`. Each keeps the blocks ordered, and tells whether it changed anything.
 

@@ -93,9 +93,10 @@ void defer_roots(Program& program) {
     std::erase_if(program.roots, [&](Function* root) {
         for (const Function* function : reachable_from(root)) {
             if (const auto refusals = refusals_in(*function); !refusals.empty()) {
-                if (root->is_kernel && root->info && root->info->lambdas.empty()) {
-                    program.manifest.deferred.push_back(
-                        {root->info->source_name, root->info->origin, false, refusals[0]->refusal->message});
+                if (root->is_kernel && root->info) {
+                    const FunctionInfo& info = *root->info;
+                    program.manifest.deferred.push_back({info.lambdas.empty() ? info.source_name : root->display_name,
+                                                         info.origin, false, refusals[0]->refusal->message});
                 }
                 return true;
             }

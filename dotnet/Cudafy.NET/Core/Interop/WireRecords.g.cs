@@ -223,6 +223,7 @@ internal sealed class ManifestFunction
     internal readonly BoundCalls[] BoundCalls;
     internal readonly ManifestOrigin[] InitializedTypes;
     internal readonly bool NeedsCudaSource;
+    internal readonly bool MakesPointers;
 
     internal ManifestFunction(WireReader reader)
     {
@@ -240,6 +241,7 @@ internal sealed class ManifestFunction
         BoundCalls = reader.List(static reader => new BoundCalls(reader));
         InitializedTypes = reader.List(static reader => new ManifestOrigin(reader));
         NeedsCudaSource = reader.Flag();
+        MakesPointers = reader.Flag();
     }
 }
 

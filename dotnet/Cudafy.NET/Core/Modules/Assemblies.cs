@@ -76,8 +76,7 @@ internal static class Assemblies
 
     private static Assembly? Load(string name, Assembly[] context)
     {
-        AssemblyLoadContext loader =
-            (context.Length > 0 ? AssemblyLoadContext.GetLoadContext(context[0]) : null) ?? AssemblyLoadContext.Default;
+        AssemblyLoadContext loader = LoadContexts.Of(context);
         foreach (Assembly assembly in loader.Assemblies)
         {
             if (NameOf(assembly) == name)
@@ -86,13 +85,7 @@ internal static class Assemblies
             }
         }
 
-        try
-        {
-            return loader.LoadFromAssemblyName(new AssemblyName { Name = name });
-        }
-        catch (Exception error) when (error is IOException or BadImageFormatException or ArgumentException)
-        {
-            return Array.Find(AppDomain.CurrentDomain.GetAssemblies(), assembly => NameOf(assembly) == name);
-        }
+        return LoadContexts.TryLoad(loader, new AssemblyName { Name = name })
+            ?? Array.Find(AppDomain.CurrentDomain.GetAssemblies(), assembly => NameOf(assembly) == name);
     }
 }

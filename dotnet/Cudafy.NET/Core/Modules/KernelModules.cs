@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Reflection;
 
 namespace Cudafy;
@@ -5,7 +6,7 @@ namespace Cudafy;
 /// <summary>Gives a module for one kernel that is known only at run time, and keeps it for all devices.</summary>
 internal static class KernelModules
 {
-    private static readonly Dictionary<Key, KernelModule> Known = [];
+    private static readonly ConcurrentDictionary<Key, KernelModule> Known = [];
 
     /// <summary>From a current built module if one has the kernel, else translated. Compiling is left to loading.</summary>
     /// <param name="spec">The kernel.</param>
@@ -14,17 +15,13 @@ internal static class KernelModules
     {
         Assembly[] owners = Owners(spec.Method, spec.Lambdas);
         var key = new Key(spec, options ?? BuiltModule.OptionsFor(Array.Find(owners, owner => BuiltModule.Of(owner) is not null)));
-        lock (Known)
+        if (Known.TryGetValue(key, out KernelModule? known))
         {
-            if (Known.TryGetValue(key, out KernelModule? known))
-            {
-                return known;
-            }
+            return known;
         }
 
         Array.ForEach([spec.Method, .. spec.Lambdas], method => HotReload.RefuseEdited(method.Module.Assembly));
 
-        // No lock is held here, since translating runs the program's static constructors.
         NativeModule module = FromBuiltModule(spec, owners) ?? Translation.OfKernel(spec, ProgramSettings.IncludeFolders(owners[0]));
         ModuleManifest manifest = module.Manifest;
         int index = Array.FindIndex(manifest.Functions, function => function.IsKernel && function.MetadataName == spec.Method.Name);
@@ -34,10 +31,8 @@ internal static class KernelModules
         }
 
         var made = new KernelModule(module.WithOptions(key.Options).WithIdentity(manifest.Functions[index].Name, [], key.Options), index);
-        lock (Known)
-        {
-            return Known[key] = made;
-        }
+        LoadContexts.WhenUnloaded(module.Context, () => Known.TryRemove(key, out _));
+        return Known[key] = made;
     }
 
     // The assemblies whose build may have met the kernel, the likeliest first.

@@ -1,6 +1,7 @@
 using System.Reflection;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
+using System.Runtime.Loader;
 using Cudafy.Interop;
 
 namespace Cudafy;
@@ -102,15 +103,11 @@ internal sealed unsafe class Translation
         string? framework = Path.GetDirectoryName(typeof(object).Assembly.Location);
         string baseFolder = Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory);
         var paths = _assemblies.ConvertAll(Assemblies.FileOf);
-        foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies())
-        {
-            if (Assemblies.HasFile(assembly))
-            {
-                paths.Add(assembly.Location);
-            }
-        }
-
+        void AddFiles(IEnumerable<Assembly> assemblies) => paths.AddRange(assemblies.Where(Assemblies.HasFile).Select(assembly => assembly.Location));
+        AddFiles(LoadContexts.Dependencies(LoadContexts.Of(_assemblies)));
+        AddFiles(AssemblyLoadContext.Default.Assemblies);
         paths.AddRange((AppContext.GetData("TRUSTED_PLATFORM_ASSEMBLIES") as string ?? "").Split(Path.PathSeparator));
+        AddFiles(AppDomain.CurrentDomain.GetAssemblies());
         var seen = new HashSet<string>();
         paths.RemoveAll(path => path.Length == 0 || !seen.Add(Path.GetFileName(path)) ||
             (framework != baseFolder && Path.GetDirectoryName(path) == framework));

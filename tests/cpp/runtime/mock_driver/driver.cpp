@@ -232,8 +232,9 @@ Result cuCtxSynchronize() {
     return wait_for(nullptr, true);
 }
 
-Result cuCtxGetLimit(std::size_t* value, int /*limit*/) {
-    return in_context([&] { *value = state().stack_size; });
+Result cuCtxGetLimit(std::size_t* value, int limit) {
+    return in_context(
+        [&] { *value = limit == limit_print_buffer ? mock::print_buffer_lines * 256 : state().stack_size; });
 }
 
 Result cuCtxSetLimit(int /*limit*/, std::size_t value) {

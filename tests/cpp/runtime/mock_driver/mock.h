@@ -41,6 +41,7 @@ struct State {
 };
 
 inline constexpr std::size_t memory_size = std::size_t{64} << 20;
+inline constexpr std::size_t print_buffer_lines = 100;
 
 State& state();
 

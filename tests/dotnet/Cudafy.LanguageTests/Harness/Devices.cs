@@ -32,7 +32,7 @@ internal static class Devices
         return gpu;
     }
 
-    public static void CompileWithNvcc(CudafyModule module)
+    public static void CompileForAGpu(CudafyModule module)
     {
         try
         {
@@ -46,7 +46,7 @@ internal static class Devices
         Assert.True(module.HasPTX);
 
         // Fixtures do compare bytes with -1, divide floats by 0 and fill arrays that nothing reads.
-        // An atomic on a local is behind a test that nvcc folds too late.
-        Assert.DoesNotMatch("(?m)^(?!.*(pointless comparison|never used|division by zero|atomic on local memory)).*warning[ :]", module.CompilerOutput);
+        // An atomic on a local is behind a test that nvcc folds too late, and NVRTC 12.0's isnan gives an int.
+        Assert.DoesNotMatch("(?m)^(?!.*(pointless comparison|never used|division by zero|atomic on local memory|to \"__nv_bool)).*warning[ :]", module.CompilerOutput);
     }
 }

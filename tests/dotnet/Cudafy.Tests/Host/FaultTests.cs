@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Cudafy.Host;
 using static Cudafy.Tests.Host.Refusal;
 
@@ -99,6 +100,38 @@ public sealed class FaultTests : IDisposable
         Assert.Equal(3 * 64, _gpu.GetValue(state, 1));
     }
 
+    [Theory]
+    [InlineData(nameof(Kernels.Descend))]
+    [InlineData(nameof(Kernels.DescendFromALargeFrame))]
+    public void RecursionThatRunsOutOfStackIsAFault(string kernel)
+    {
+        Assert.SkipWhen(_gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, "It would end the process, as in .NET.");
+        int[] result = _gpu.Allocate<int>(1);
+        Refused(
+            () =>
+            {
+                _gpu.Launch(2, 2, kernel, result, int.MaxValue);
+                _gpu.Synchronize();
+            },
+            "System.StackOverflowException", kernel);
+        _gpu.Launch(1, 1, kernel, result, 40);
+        Assert.Equal(Kernels.Mix(40), _gpu.GetValue(result, 0));
+    }
+
+    [Theory]
+    [InlineData(1)]
+    [InlineData(64)]
+    public async Task DisposingTheEmulatorEndsAnEndlessKernel(int blocks)
+    {
+        Assert.SkipUnless(_gpu is EmulatedGPU { Mode: not eEmulatorMode.Managed } && !TestDevice.IsGpu, "Only native code on the CPU can be stopped.");
+        int[] state = _gpu.Allocate<int>(64);
+        IntPtr started = _gpu.GetDevicePointer(state);
+        var launch = Task.Run(() => _gpu.Launch(blocks, 1, Kernels.Endless, state), TestContext.Current.CancellationToken);
+        SpinWait.SpinUntil(() => launch.IsCompleted || Marshal.ReadInt32(started) != 0);
+        _gpu.Dispose();
+        Assert.Contains("while a kernel was running", (await Assert.ThrowsAsync<CudafyHostException>(() => launch)).Message);
+    }
+
     [Fact]
     public void ChecksCanBeTurnedOff()
     {
@@ -151,6 +184,34 @@ public sealed class FaultTests : IDisposable
             {
             }
             Interlocked.Increment(ref state[1]);
+        }
+
+        [Cudafy]
+        public static void Descend(int[] result, int depth) => result[0] = Mix(depth);
+
+        [Cudafy]
+        public static void DescendFromALargeFrame(int[] result, int depth)
+        {
+            Span<int> kept = stackalloc int[5000];
+            kept[depth % kept.Length] = Mix(depth);
+            result[0] = kept[40];
+        }
+
+        // The odd numbers never reach the length.
+        [Cudafy]
+        public static void Endless(GThread thread, int[] state)
+        {
+            for (int odd = 1; odd != state.Length; odd *= 3)
+            {
+                state[thread.blockIdx.x] = odd;
+            }
+        }
+
+        public static int Mix(int depth)
+        {
+            Span<int> kept = stackalloc int[8];
+            kept[depth % 8] = depth;
+            return depth == 0 ? 1 : kept[Mix(depth - 1) & 7] + depth;
         }
 
         private static bool TryEnter(ref int gate) => Interlocked.CompareExchange(ref gate, 1, 0) == 0;

@@ -51,7 +51,12 @@ public class CaptureWriteTests
     {
         (int total, int last) = (0, 0);
         int[][] rows = [[1]];
-        Refused(i => last = (total += rows[i][0]) + File.ReadAllBytes("").Length, "'total'", "'last'", "'rows'", "ReadAllBytes");
+        Action<int> body = i =>
+        {
+            last = total += rows[i][0];
+            File.Delete("never");
+        };
+        Refused(body, "'total'", "'last'", "'rows'", "Delete");
     }
 
     [Fact]
@@ -60,7 +65,12 @@ public class CaptureWriteTests
         int[] r = new int[1];
         Refused(i => _gpu.For(0, 1, j => r[j] = i), "cannot start a loop");
         Refused(i => r[i] = Random.Shared.Next(), "RandStateXORWOW");
+        Refused(i => r[i] = new Vector<int>(r, i)[0], "'Vector<int>' is not available");
     }
+
+    [Fact]
+    public void ADelegateBoundToAnExtensionMethodIsRefused() => Assert.Contains(
+        "extension method ElementAt", Assert.Throws<ArgumentException>(() => _gpu.Sum(0, 1, new List<int> { 1 }.ElementAt)).Message);
 
     private static int Twice(ref int value) => 2 * value;
 

@@ -18,6 +18,17 @@ public class RealTypeTests
     }
 
     [Fact]
+    public void ATypeTestOrACastSeesTheRealClass()
+    {
+        foreach (Shape? shape in new Shape?[] { new Square(2), new Framed(null), null })
+        {
+            Agree(_r, i => _r[i] = shape switch { Square square => square.Area(), Framed => -2, _ => -3 });
+        }
+        Shape framed = new Framed(null);
+        BothThrow<InvalidCastException>(i => _r[i] = ((Square)framed).Area());
+    }
+
+    [Fact]
     public void TheTargetOfAMethodGroupHasItsRealClass()
     {
         Func<int, int> element = Plugin.Overriding(50).Scaled;
@@ -84,7 +95,7 @@ public class RealTypeTests
     private static bool HasDeclaredShape(Func<int, int> element)
     {
         Delegate sum = Cudafy.Loops.FoldKernels.Sum<int>;
-        var declared = new Cudafy.Loops.LoopKernel(Gpu.Core, new(sum.Method, [element.Method], ClosureShape.Declared));
+        var declared = new Cudafy.Loops.LoopKernel(Gpu.Core, new(sum.Method, [element.Method], ClosureShape.Declared), forget: () => { });
         return declared.For(element, null, out _) == declared;
     }
 

@@ -1,0 +1,37 @@
+// Lets another thread end a device's launch, even one whose kernel would never return.
+#pragma once
+
+#include <pthread.h>
+
+#include <mutex>
+#include <vector>
+
+namespace cudafy::emulator {
+
+class Job;
+
+class Interruption {
+public:
+    // The calling thread works on the job while one of these exists.
+    class Presence {
+    public:
+        explicit Presence(Job& job);
+        ~Presence();
+        Presence(const Presence&) = delete;
+        Presence& operator=(const Presence&) = delete;
+
+    private:
+        friend Interruption;
+        Job& job_;
+        pthread_t thread_ = pthread_self();
+    };
+
+    // A thread stops only if it is in the kernel's own code just then, so call this until the launch has ended.
+    void request();
+
+private:
+    std::mutex mutex_;
+    std::vector<const Presence*> present_;
+};
+
+} // namespace cudafy::emulator

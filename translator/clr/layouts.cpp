@@ -57,10 +57,11 @@ bool is_always_null(const ClrType& type) {
            type.name == "System.Collections.IEqualityComparer";
 }
 
-// Small carriers of the framework and the compilers, which a person writing C would not have used.
+// Small carriers of the framework and the compilers, which a person writing C would not have used. A class is a
+// variable only as the copy of a captured object.
 bool dissolves(const ClrType& type, bool has_pointers) {
     constexpr std::string_view carriers[] = {"System.ValueTuple", "System.Nullable", "System.Index", "System.Range"};
-    return is_closure(type) ||
+    return is_closure(type) || type.is_users_class() ||
            (type.definition.is_standin() && (has_pointers || std::ranges::any_of(carriers, [&](auto name) {
                                                  return type.full_name.starts_with(name);
                                              })));

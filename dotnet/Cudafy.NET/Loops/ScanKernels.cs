@@ -1,5 +1,6 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Cudafy.Atomics;
 using Cudafy.WarpShuffleFunctions;
 
@@ -43,7 +44,7 @@ internal static class ScanKernels
         {
             for (int k = 0; k < PerThread; k++)
             {
-                values[k] = source[first + Offset(k)];
+                values[k] = Unchecked(source, first + Offset(k));
             }
         }
         else
@@ -87,7 +88,7 @@ internal static class ScanKernels
         {
             for (int k = 0; k < PerThread; k++)
             {
-                destination[first + Offset(k)] = values[k];
+                Unchecked(destination, first + Offset(k)) = values[k];
             }
             return;
         }
@@ -150,6 +151,10 @@ internal static class ScanKernels
     private static bool Wraps<T>(T sum, T value, T next)
         where T : INumber<T> =>
         typeof(T).IsPrimitive && typeof(T) != typeof(float) && typeof(T) != typeof(double) && next < sum != value < T.Zero;
+
+    // For a whole tile, where checks would keep neighbours from sharing an access. The arrays have one length.
+    [CudafyInline]
+    private static ref T Unchecked<T>(T[] array, int index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), index);
 
     // A warp reads rows in which each lane has four neighbours.
     [CudafyInline]

@@ -3,6 +3,7 @@
 #include "ir/flow.h"
 #include "lower/passes.h"
 #include "optimise/passes.h"
+#include "optimise/round_indices.h"
 #include "optimise/rounds.h"
 
 namespace cudafy::passes {
@@ -32,8 +33,10 @@ public:
                                           build_.binary(Op::GreaterOrEqual, build_.get(start_), number(factor_)));
         Expr* is_whole =
             build_.binary(Op::LessOrEqual, build_.binary(Op::Add, build_.get(start_), span()), wide(writer_.count));
+        Expr* has_neighbours =
+            RoundIndices(loop_, loop_.body).also_in_range(build_, build_.binary(Op::AndAlso, is_whole, has_no_head));
         Block* neighbours = write_neighbours();
-        writer_.branch(header, build_.binary(Op::AndAlso, is_whole, has_no_head), neighbours, write_edge());
+        writer_.branch(header, has_neighbours, neighbours, write_edge());
     }
 
 private:
@@ -59,6 +62,7 @@ private:
                 copier.duplicate(variable);
             }
             const std::vector<Block*> copy = copier.copy(loop_.body);
+            RoundIndices(loop_, copy).drop_checks(build_);
             writer_.run_round(copy, build_.binary(Op::Add, build_.get(first), build_.integer(round)), next);
             next = copy.front();
         }
@@ -66,7 +70,8 @@ private:
         return entry;
     }
 
-    // At either end of the range, a thread takes rounds that are a block's width apart. Round -1 covers the head.
+    // At either end of the range, or if an array is too short for it, a thread takes rounds that are a block's width
+    // apart. Round -1 covers the head.
     Block* write_edge() {
         Block* entry = writer_.new_block();
         Block* test = writer_.new_block();

@@ -1,5 +1,6 @@
 #include "analysis/counted_loops.h"
 #include "ir/builder.h"
+#include "ir/call_graph.h"
 #include "raise/passes.h"
 
 #include <algorithm>
@@ -9,8 +10,16 @@ namespace {
 
 using namespace ir;
 
+// Relaxed reads and writes are those of our prefix sum, whose threads cannot fail.
 bool is_between_threads(const Expr& node) {
-    return node.scope != Scope::Thread && (node.does(Action::Volatile) || node.does(Action::Atomic));
+    return node.scope != Scope::Thread &&
+           (node.does(Action::Atomic) || (node.does(Action::Volatile) && node.ordering != Ordering::Relaxed));
+}
+
+bool may_hear(Function* callee) {
+    return callee->accesses->synchronizes && std::ranges::any_of(reachable_from(callee), [](const Function* reached) {
+               return has_node(*reached, is_between_threads);
+           });
 }
 
 // An operation whose result is dropped tells it nothing.
@@ -20,7 +29,7 @@ bool hears_from_others(Block* block) {
     });
     for_each_tree(*block, [&](const Expr* tree) {
         for_each_node(*tree, [&](const Expr& node) {
-            heard += (node.op == Op::Call ? node.function->accesses->synchronizes : is_between_threads(node)) ? 1 : 0;
+            heard += (node.op == Op::Call ? may_hear(node.function) : is_between_threads(node)) ? 1 : 0;
         });
     });
     return heard > 0;

@@ -82,6 +82,24 @@ public sealed class FaultTests : IDisposable
     }
 
     [Theory]
+    [InlineData(-2048, 1 << 20)]
+    [InlineData(0, (1 << 20) + 2048)]
+    public void ALargeLoopThatLeavesItsArrayWritesNothingOutside(int from, int to)
+    {
+        const int Margin = 4096;
+        using DeviceArray<int> whole = _gpu.CreateArray<int>((1 << 20) + 2 * Margin);
+        DeviceArray<int> inner = whole[Margin..^Margin];
+        Refused(
+            () =>
+            {
+                _gpu.For(from, to, i => inner[i] = 1);
+                _gpu.Synchronize();
+            },
+            "IndexOutOfRangeException");
+        Assert.DoesNotContain(1, (int[])[.. whole[..Margin].ToArray(), .. whole[^Margin..].ToArray()]);
+    }
+
+    [Theory]
     [InlineData(nameof(Kernels.FailUnderLock))]
     [InlineData(nameof(Kernels.FailBeforeSignal))]
     public void AFaultedThreadHoldsUpNoSpin(string kernel)

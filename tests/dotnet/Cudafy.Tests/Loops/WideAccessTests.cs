@@ -4,7 +4,7 @@ using Cudafy.Loops;
 
 namespace Cudafy.Tests.Loops;
 
-// These read the code that a GPU would get with checks off, and run nothing.
+// These read the code that a GPU would get, and run nothing.
 public class WideAccessTests
 {
     private readonly float[] _a = [], _b = [];
@@ -12,19 +12,19 @@ public class WideAccessTests
     [Fact]
     public void AnElementWiseBodyMovesSixteenBytesAtATime()
     {
-        string ptx = Ptx(ForKernels.For, (Action<int>)(i => _b[i] = 2 * _a[i]));
+        string ptx = Ptx(checks: true, ForKernels.For, (Action<int>)(i => _b[i] = 2 * _a[i]));
         Assert.Matches(@"ld\.global\S*\.v4", ptx);
         Assert.Matches(@"st\.global\S*\.v4", ptx);
     }
 
     [Fact]
     public void ASumHasFourWideLoadsInFlight() => Assert.Matches(
-        @"(ld\.global\S*\.v4((?!shfl)[\s\S])*?){4}shfl", Ptx(FoldKernels.Sum<float>, (Func<int, float>)(i => _a[i])));
+        @"(ld\.global\S*\.v4((?!shfl)[\s\S])*?){4}shfl", Ptx(checks: false, FoldKernels.Sum<float>, (Func<int, float>)(i => _a[i])));
 
     [Fact]
     public void APrefixSumKeepsItsTileInRegisters()
     {
-        string ptx = Ptx(ScanKernels.PrefixSum<float>);
+        string ptx = Ptx(checks: true, ScanKernels.PrefixSum<float>);
         Assert.Matches(@"ld\.global\S*\.v4", ptx);
         Assert.Matches(@"st\.global\S*\.v4", ptx);
         Assert.DoesNotContain(".local", ptx);
@@ -47,10 +47,10 @@ public class WideAccessTests
     private static CudafyModule Module(Delegate kernel, params Delegate[] lambdas) =>
         new(Translation.OfKernel(new KernelSpec(kernel.Method, [.. lambdas.Select(lambda => lambda.Method)], ClosureShape.Declared), []));
 
-    private static string Ptx(Delegate kernel, params Delegate[] lambdas)
+    private static string Ptx(bool checks, Delegate kernel, params Delegate[] lambdas)
     {
         CudafyModule module = Module(kernel, lambdas);
-        module.Checks = false;
+        module.Checks = checks;
         try
         {
             module.Compile(new CompileProperties());

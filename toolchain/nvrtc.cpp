@@ -81,8 +81,6 @@ private:
         std::vector<std::string> arguments = compiler_arguments(unit.options);
         arguments.push_back(
             fmt::format("-arch={}_{}", job.kind == ImageKind::Ptx ? "compute" : "sm", job.architecture));
-        if (version() == 12090)
-            arguments.emplace_back("-Wno-deprecated-gpu-targets");
         // NVRTC refuses even the declaration of a host function.
         if (unit.has_hand_written_code)
             arguments.emplace_back("-default-device");

@@ -47,6 +47,7 @@ internal static class Devices
 
         // Fixtures do compare bytes with -1, divide floats by 0 and fill arrays that nothing reads.
         // An atomic on a local is behind a test that nvcc folds too late, and NVRTC 12.0's isnan gives an int.
-        Assert.DoesNotMatch("(?m)^(?!.*(pointless comparison|never used|division by zero|atomic on local memory|to \"__nv_bool)).*warning[ :]", module.CompilerOutput);
+        // NVRTC 12.9 calls sm_70 deprecated, and has no option against that.
+        Assert.DoesNotMatch("(?m)^(?!.*(pointless comparison|never used|division by zero|atomic on local memory|to \"__nv_bool|Architectures prior)).*warning[ :]", module.CompilerOutput);
     }
 }

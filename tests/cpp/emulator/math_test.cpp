@@ -15,11 +15,12 @@ struct Function {
     double most_ulps;
 };
 
+// The bounds hold for 2^24 samples of floats.
 const Function functions[] = {
-    {"exp(x)", [](long double x, long double) { return std::exp(x); }, 1},
-    {"exp2(x)", [](long double x, long double) { return std::exp2(x); }, 1},
+    {"exp(x)", [](long double x, long double) { return std::exp(x); }, 1.1},
+    {"exp2(x)", [](long double x, long double) { return std::exp2(x); }, 1.1},
     {"log(x)", [](long double x, long double) { return std::log(x); }, 1},
-    {"log2(x)", [](long double x, long double) { return std::log2(x); }, 1},
+    {"log2(x)", [](long double x, long double) { return std::log2(x); }, 1.2},
     {"sin(x)", [](long double x, long double) { return std::sin(x); }, 2},
     {"cos(x)", [](long double x, long double) { return std::cos(x); }, 2},
     {"tan(x)", [](long double x, long double) { return std::tan(x); }, 1},

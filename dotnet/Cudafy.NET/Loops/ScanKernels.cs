@@ -51,30 +51,35 @@ internal static class ScanKernels
         {
             for (int k = 0; k < PerThread; k++)
             {
-                values[k] = first + Offset(k) < source.Length ? source[first + Offset(k)] : T.Zero;
+                values[k] = (uint)(first + Offset(k)) < (uint)source.Length ? Unchecked(source, first + Offset(k)) : T.Zero;
             }
         }
 
-        // What the warp has before each of this lane's groups of neighbours.
-        Span<T> starts = stackalloc T[PerThread / Wide.Elements];
         T warpSum = T.Zero;
         for (int k = 0; k < PerThread; k += Wide.Elements)
         {
-            T own = values[k] + values[k + 1] + values[k + 2] + values[k + 3];
-            T start = starts[k / Wide.Elements] = warpSum + SumOfEarlierLanes(thread, own);
-            warpSum = thread.ShuffleSync(All, start + own, Lanes - 1);
+            T sum = warpSum + SumOfEarlierLanes(thread, values[k] + values[k + 1] + values[k + 2] + values[k + 3]);
+            for (int j = 0; j < Wide.Elements; j++)
+            {
+                values[k + j] = sum += values[k + j];
+            }
+            warpSum = thread.ShuffleSync(All, sum, Lanes - 1);
         }
 
         T before = SumBeforeWarp(thread, warpSum, warpSums, tile, states);
         int counted = source.Length - (inclusive ? 0 : 1) - first;
         bool wraps = false;
+        T lastOfEarlierRow = before;
         for (int k = 0; k < PerThread; k += Wide.Elements)
         {
-            T sum = before + starts[k / Wide.Elements];
+            // The sum before these neighbours is the last of the lane before. To have kept it would cost a block's registers.
+            T last = before + values[k + Wide.Elements - 1];
+            T sum = thread.ShuffleSync(All, thread.LaneId == Lanes - 1 ? lastOfEarlierRow : last, (thread.LaneId + Lanes - 1) % Lanes);
+            lastOfEarlierRow = last;
             for (int j = 0; j < Wide.Elements; j++)
             {
-                T next = sum + values[k + j];
-                wraps |= Wraps(sum, values[k + j], next) & Offset(k + j) < counted;
+                T next = before + values[k + j];
+                wraps |= Wraps(sum, next - sum, next) & Offset(k + j) < counted;
                 values[k + j] = inclusive ? next : sum;
                 sum = next;
             }
@@ -94,9 +99,9 @@ internal static class ScanKernels
         }
         for (int k = 0; k < PerThread; k++)
         {
-            if (first + Offset(k) < source.Length)
+            if ((uint)(first + Offset(k)) < (uint)source.Length)
             {
-                destination[first + Offset(k)] = values[k];
+                Unchecked(destination, first + Offset(k)) = values[k];
             }
         }
     }
@@ -152,7 +157,7 @@ internal static class ScanKernels
         where T : INumber<T> =>
         typeof(T).IsPrimitive && typeof(T) != typeof(float) && typeof(T) != typeof(double) && next < sum != value < T.Zero;
 
-    // For a whole tile, where checks would keep neighbours from sharing an access. The arrays have one length.
+    // Checks would keep neighbours from sharing an access, and cost registers. The arrays have one length.
     [CudafyInline]
     private static ref T Unchecked<T>(T[] array, int index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), index);
 

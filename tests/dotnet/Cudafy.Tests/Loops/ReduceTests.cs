@@ -110,6 +110,22 @@ public class ReduceTests
         Assert.Throws<OverflowException>(() => _gpu.PrefixSum(flags, flags));
     }
 
+    // The first elements of a GPU's second lane, row, warp and tile.
+    [Theory]
+    [InlineData(4)]
+    [InlineData(128)]
+    [InlineData(1536)]
+    [InlineData(Cudafy.Loops.ScanKernels.Tile)]
+    public void APrefixSumThrowsForOneSumThatDoesNotFit(int index)
+    {
+        int[] values = new int[index + 1];
+        (values[index - 1], values[index]) = (int.MaxValue, 1);
+        using DeviceArray<int> source = _gpu.CreateArray<int>(values), sums = _gpu.CreateArray<int>(values.Length);
+        Assert.Throws<OverflowException>(() => _gpu.PrefixSum(source, sums));
+        _gpu.PrefixSum(source, sums, inclusive: false);
+        Assert.Equal([0, int.MaxValue], sums.ToArray()[^2..]);
+    }
+
     [Fact]
     public void APrefixSumRefusesArraysThatDoNotMatch()
     {

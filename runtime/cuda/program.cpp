@@ -15,6 +15,8 @@ namespace {
 
 // The driver sizes each thread's stack for a kernel's calls, but cannot for recursion, which then has 1 KB.
 void deepen_stacks(const Driver& api, const FunctionInfo& function) {
+    if (function.stack_bytes == 0)
+        return;
     std::size_t present = 0;
     check(api.limit(&present, limit_stack_size), "read the size of the GPU's stacks");
     if (function.stack_bytes > present) {

@@ -111,6 +111,8 @@ private:
 
     void release(ArrayId id);
     bool is_in_graph(ArrayId id) const;
+    // Tells whether the array is gone.
+    bool release_unless_in_graph(ArrayId id);
     // Call when a graph has gone.
     void release_abandoned();
     void use_host_memory(const void* pointer, std::size_t bytes);

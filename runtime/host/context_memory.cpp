@@ -77,10 +77,8 @@ void Context::free(ArrayId id) {
 
 void Context::abandon(ArrayId id) {
     const Lock lock = enter();
-    if (is_in_graph(id))
+    if (!release_unless_in_graph(id))
         abandoned_.push_back(id);
-    else if (arrays_.find(id) != nullptr)
-        release(id);
 }
 
 bool Context::is_in_graph(ArrayId id) const {
@@ -94,13 +92,16 @@ bool Context::is_in_graph(ArrayId id) const {
            std::ranges::any_of(graphs_, [&](const auto& graph) { return uses(graph.second); });
 }
 
+bool Context::release_unless_in_graph(ArrayId id) {
+    if (is_in_graph(id))
+        return false;
+    if (arrays_.find(id) != nullptr)
+        release(id);
+    return true;
+}
+
 void Context::release_abandoned() {
-    std::erase_if(abandoned_, [&](ArrayId id) {
-        const bool is_used = is_in_graph(id);
-        if (!is_used && arrays_.find(id) != nullptr)
-            release(id);
-        return !is_used;
-    });
+    std::erase_if(abandoned_, [&](ArrayId id) { return release_unless_in_graph(id); });
 }
 
 void Context::release(ArrayId id) {

@@ -69,11 +69,11 @@ Value unbox(Writer& writer, const ClrType* type, const Value& value) {
     if (is_reference && type->category == Category::Delegate && !type->is_fsharp_function) {
         return writer.hold(writer.read_as(value, writer.lower(type)));
     }
-    if (is_reference && test_type(writer, type, value).kind == Value::Kind::Null) {
+    Value cast = is_reference || !type->is_value_type() ? test_type(writer, type, value) : value;
+    if (is_reference && cast.kind == Value::Kind::Null) {
         return fail_cast(writer, type, value);
     }
     if (!type->is_value_type()) {
-        const Value cast = test_type(writer, type, value);
         if (cast.kind == value.kind) {
             return cast;
         }

@@ -40,9 +40,9 @@ bool HandleLengths::makes_handle(const Instruction& instruction) {
            (row.name.starts_with("Allocate") || row.name == "CopyToDevice" || row.name == "Cast");
 }
 
-bool HandleLengths::holds_handle(Token field) {
-    for (const Token method : fields_ ? metadata::TokenRange{} : file_.rows(Table::MethodDef)) {
-        std::map<Token, bool>& fields = fields_ ? *fields_ : fields_.emplace();
+std::map<Token, bool> HandleLengths::scan_fields() {
+    std::map<Token, bool> fields;
+    for (const Token method : file_.rows(Table::MethodDef)) {
         const MethodBody body = file_.method_def(method).has_body() ? read_method_body(file_, method) : MethodBody{};
         for (std::size_t i = 1; i < body.instructions.size(); ++i) {
             const Instruction& use = body.instructions[i];
@@ -53,7 +53,14 @@ bool HandleLengths::holds_handle(Token field) {
             }
         }
     }
-    return fields_ && fields_->contains(field) && fields_->at(field);
+    return fields;
+}
+
+bool HandleLengths::holds_handle(Token field) {
+    if (!fields_) {
+        fields_ = scan_fields();
+    }
+    return fields_->contains(field) && fields_->at(field);
 }
 
 bool HandleLengths::gives_handle(const MethodBody& body, std::size_t index) {

@@ -20,6 +20,7 @@ public:
 
 private:
     bool makes_handle(const metadata::Instruction& instruction);
+    std::map<Token, bool> scan_fields();
     bool holds_handle(Token field);
     bool gives_handle(const metadata::MethodBody& body, std::size_t index);
     bool gives_length(const metadata::MethodBody& body, std::size_t index);

@@ -150,7 +150,6 @@ internal sealed unsafe class ElementType
 
     private static ElementType Primitive(Type type, ValueKind kind, int size) => new(type, size, Interop.Native.cudafy_primitive(kind));
 
-    // An enum has the type code of its underlying type.
     private static ElementType Learn(Type type)
     {
         ElementType learnt = Known.GetOrAdd(type, Describe(type));
@@ -158,6 +157,7 @@ internal sealed unsafe class ElementType
         return learnt;
     }
 
+    // An enum has the type code of its underlying type.
     private static ElementType Describe(Type type) => Type.GetTypeCode(type) switch
     {
         TypeCode.Boolean => Primitive(type, ValueKind.Bool, 1),

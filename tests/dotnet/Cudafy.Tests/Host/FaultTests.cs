@@ -16,12 +16,8 @@ public sealed class FaultTests : IDisposable
     {
         int[] data = _gpu.CopyToDevice(new int[128]);
         _gpu.CopyToDevice([-1], 0, data, 69, 1);
-        Refused(
-            () =>
-            {
-                _gpu.Launch(2, 64, Kernels.Validate, data);
-                _gpu.Synchronize();
-            },
+        Faults(
+            () => _gpu.Launch(2, 64, Kernels.Validate, data),
             "InvalidOperationException",
             "kernel 'Validate'",
             "block (1, 0, 0)",
@@ -70,13 +66,7 @@ public sealed class FaultTests : IDisposable
         using DeviceArray<int> whole = _gpu.CreateArray<int>(4);
         foreach (int index in new[] { 2, -1, int.MaxValue })
         {
-            Refused(
-                () =>
-                {
-                    _gpu.Launch(1, 1, Kernels.Set, whole[1..3], index);
-                    _gpu.Synchronize();
-                },
-                "IndexOutOfRangeException");
+            Faults(() => _gpu.Launch(1, 1, Kernels.Set, whole[1..3], index), "IndexOutOfRangeException");
         }
         Assert.Equal([0, 0, 0, 0], whole.ToArray());
     }
@@ -89,13 +79,7 @@ public sealed class FaultTests : IDisposable
         const int Margin = 4096;
         using DeviceArray<int> whole = _gpu.CreateArray<int>((1 << 20) + 2 * Margin);
         DeviceArray<int> inner = whole[Margin..^Margin];
-        Refused(
-            () =>
-            {
-                _gpu.For(from, to, i => inner[i] = 1);
-                _gpu.Synchronize();
-            },
-            "IndexOutOfRangeException");
+        Faults(() => _gpu.For(from, to, i => inner[i] = 1), "IndexOutOfRangeException");
         Assert.DoesNotContain(1, (int[])[.. whole[..Margin].ToArray(), .. whole[^Margin..].ToArray()]);
     }
 
@@ -106,13 +90,7 @@ public sealed class FaultTests : IDisposable
     {
         Assert.SkipWhen(_gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, "Nothing can end a thread that spins in C#.");
         int[] state = _gpu.Allocate<int>(2);
-        Refused(
-            () =>
-            {
-                _gpu.Launch(3, 64, kernel, state, 2);
-                _gpu.Synchronize();
-            },
-            "IndexOutOfRangeException");
+        Faults(() => _gpu.Launch(3, 64, kernel, state, 2), "IndexOutOfRangeException");
         _gpu.Set(state);
         _gpu.Launch(3, 64, kernel, state, 1);
         Assert.Equal(3 * 64, _gpu.GetValue(state, 1));
@@ -125,13 +103,7 @@ public sealed class FaultTests : IDisposable
     {
         Assert.SkipWhen(_gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, "It would end the process, as in .NET.");
         int[] result = _gpu.Allocate<int>(1);
-        Refused(
-            () =>
-            {
-                _gpu.Launch(2, 2, kernel, result, int.MaxValue);
-                _gpu.Synchronize();
-            },
-            "System.StackOverflowException", kernel);
+        Faults(() => _gpu.Launch(2, 2, kernel, result, int.MaxValue), "System.StackOverflowException", kernel);
         _gpu.Launch(1, 1, kernel, result, 40);
         Assert.Equal(Kernels.Mix(40), _gpu.GetValue(result, 0));
     }
@@ -161,6 +133,8 @@ public sealed class FaultTests : IDisposable
         _gpu.Launch(1, 1, Kernels.Set, whole[1..3], 2);
         Assert.Equal([0, 0, 0, 1], whole.ToArray());
     }
+
+    private void Faults(Action launch, params string[] parts) => Refused(launch + _gpu.Synchronize, parts);
 
     private static class Kernels
     {

@@ -54,6 +54,7 @@ constexpr auto wire_fields(const CapturedObject& /*record*/) {
         &CapturedObject::path,
         &CapturedObject::type,
         &CapturedObject::same_as,
+        &CapturedObject::lower_bounds,
     };
 }
 

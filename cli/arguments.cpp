@@ -49,6 +49,7 @@ void add_code_options(CLI::App& command, CodeOptions& options) {
 
 void set_architectures(BuildRequest& request, const std::vector<std::string>& names) {
     for (const std::string& name : names) {
+        note_targets(request.options, name);
         if (const int architecture = parse_architecture(name); architecture != 0)
             request.architectures.push_back(architecture);
         else if (name == "Emulator" && names.size() == 1)
@@ -95,6 +96,8 @@ void add_build(CLI::App& app, Action& chosen) {
         ->type_name("SECONDS")
         ->check(CLI::Range(1, 1'000'000).description(""));
     command.add_option("--deps", arguments->dependency_file, "List the files that gave code here")->type_name("FILE");
+    command.add_option("--path-map", arguments->path_map, "Replace the starts of the paths that the module records")
+        ->type_name("FROM=TO,...");
     command.add_flag("--build-step", arguments->is_build_step, "Fail only for code that could not work at run time");
 }
 

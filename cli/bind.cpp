@@ -35,6 +35,7 @@ int bind(const BindArguments& arguments) {
                                .path = arguments.source,
                                .architectures = arguments.target.architectures,
                                .compiler = arguments.target.compiler};
+    request.arguments = arguments.target.options.arguments;
     for (const std::string& folder : arguments.target.include_folders)
         request.arguments.push_back("-I" + folder);
     for (const std::string& macro : arguments.macros)

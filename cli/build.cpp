@@ -1,4 +1,5 @@
 // The subcommands that read an assembly: build and translate.
+#include "builder/path_map.h"
 #include "commands.h"
 #include "module/cdfy.h"
 #include "module/names.h"
@@ -121,7 +122,7 @@ std::optional<Module> make_module(const BuildArguments& arguments, std::vector<s
 int build(const BuildArguments& arguments) {
     const std::string output = output_path(arguments);
     std::vector<std::string> inputs;
-    const std::optional<Module> module = make_module(arguments, inputs);
+    std::optional<Module> module = make_module(arguments, inputs);
     const auto is_output = [&](const std::string& input) {
         return platform::real_path(input) == platform::real_path(output);
     };
@@ -133,6 +134,7 @@ int build(const BuildArguments& arguments) {
         platform::remove_file(output);
         return 0;
     }
+    map_paths(*module, arguments.path_map);
     platform::create_folder(platform::parent_folder(output));
     save_cdfy(*module, output);
     if (!arguments.quiet && !module->sources.empty()) {

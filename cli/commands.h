@@ -13,6 +13,8 @@ struct BuildArguments {
     // Beside the assembly when empty.
     std::string output;
     std::string dependency_file;
+    // As the C# compiler's PathMap.
+    std::string path_map;
     // Only what could never work at run time is then an error, and all messages are in the form that IDEs show.
     bool is_build_step = false;
     bool quiet = false;

@@ -113,7 +113,8 @@ void EmulatedProgram::report(const std::string& kernel, const Fault& fault) {
              fault.thread ? ", thread " + describe(*fault.thread) : "", describe(fault));
     if (fault_)
         return;
-    fault_ = {.site = fault.site + 1, .dimension = fault.dimension, .index = fault.index, .length = fault.length};
+    fault_ = {.site = fault.site + 1, .dimension = fault.dimension, .index = fault.index, .length = fault.length, .round_rank = fault.round_rank};
+    std::ranges::copy(fault.round, fault_->round);
     std::ranges::copy(fault.block, fault_->block);
     std::ranges::copy(*fault.thread, fault_->thread);
 }

@@ -115,6 +115,7 @@ constexpr auto describe_object = [](auto& io, auto& object) {
     io.optional("Lambda", object.lambda);
     io.optional("Type", object.type);
     io.attribute("SameAs", object.same_as);
+    io.optional("LowerBounds", object.lower_bounds);
     io.each("Capture", object.path, describe_text);
 };
 

@@ -1,7 +1,12 @@
 #include "toolchain/compile_unit.h"
 
+#include <algorithm>
+#include <regex>
+
 namespace cudafy {
 namespace {
+
+constexpr std::string_view target_option = "-arch=sm_";
 
 std::vector<std::string> option_macros(const CodeOptions& options) {
     std::vector<std::string> macros;
@@ -48,9 +53,28 @@ std::vector<std::string> compiler_arguments(const CodeOptions& options) {
     for (const std::string& argument : options.arguments) {
         if (argument.starts_with("-std") || argument.starts_with("--std"))
             std::erase(arguments, "-std=c++17");
-        arguments.push_back(argument);
+        if (!argument.starts_with(target_option))
+            arguments.push_back(argument);
     }
     return arguments;
+}
+
+void note_targets(CodeOptions& options, const std::string& text) {
+    static const std::regex specific(R"((?:^|[=_])(\d{2,3}[af])\b)");
+    for (auto found = std::sregex_iterator(text.begin(), text.end(), specific); found != std::sregex_iterator(); ++found) {
+        const std::string argument = std::string(target_option) + found->str(1);
+        if (std::ranges::count(options.arguments, argument) == 0)
+            options.arguments.push_back(argument);
+    }
+}
+
+std::string target_of(const CodeOptions& options, int architecture) {
+    for (const char* letter : {"a", "f"}) {
+        std::string target = std::to_string(architecture) + letter;
+        if (std::ranges::count(options.arguments, std::string(target_option) + target) != 0)
+            return target;
+    }
+    return std::to_string(architecture);
 }
 
 std::vector<std::string> split_arguments(std::string_view text) {

@@ -47,6 +47,12 @@ struct CompileUnit {
 // As NAME=VALUE: those that the options stand for, and the -D arguments.
 std::vector<std::string> macro_definitions(const CodeOptions& options);
 
+// A target with a letter, such as sm_90a, has instructions that later GPUs lack. This keeps among the options each that
+// the text names, and then the architecture is compiled as that target.
+void note_targets(CodeOptions& options, const std::string& text);
+// "90a" or "90".
+std::string target_of(const CodeOptions& options, int architecture);
+
 // The options as nvcc and NVRTC spell them, macros included.
 std::vector<std::string> compiler_arguments(const CodeOptions& options);
 

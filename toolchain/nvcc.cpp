@@ -50,7 +50,7 @@ public:
         if (job.is_shared_library)
             arguments.emplace_back("-Xcompiler=-fPIC");
         const char* output = job.is_shared_library ? "-shared" : job.kind == ImageKind::Ptx ? "-ptx" : "-cubin";
-        arguments.insert(arguments.end(), {output, fmt::format("-arch=sm_{}", job.architecture),
+        arguments.insert(arguments.end(), {output, "-arch=sm_" + target_of(unit.options, job.architecture),
                                            "-Wno-deprecated-gpu-targets", "-o", "module.out", "module.cu"});
         platform::Command command{arguments, folder.path(), {{"TMPDIR", "."}}, job.time_limit};
         command.arguments.insert(command.arguments.begin(), path_);

@@ -80,7 +80,7 @@ private:
     std::vector<std::string> arguments_for(const CompileUnit& unit, const CompileJob& job) const {
         std::vector<std::string> arguments = compiler_arguments(unit.options);
         arguments.push_back(
-            fmt::format("-arch={}_{}", job.kind == ImageKind::Ptx ? "compute" : "sm", job.architecture));
+            fmt::format("-arch={}_{}", job.kind == ImageKind::Ptx ? "compute" : "sm", target_of(unit.options, job.architecture)));
         // NVRTC refuses even the declaration of a host function.
         if (unit.has_hand_written_code)
             arguments.emplace_back("-default-device");

@@ -16,6 +16,9 @@ struct FaultRecord {
     std::int32_t dimension;
     std::int64_t index;
     std::int64_t length;
+    // The indices of the loop's round, if it is in one. Format 1's record ends before them.
+    std::int32_t round_rank;
+    std::int32_t round[2];
 };
 
 } // namespace cudafy

@@ -127,6 +127,8 @@ struct CapturedObject {
     std::string type;
     // The index of an earlier one that is the same object, or -1.
     std::int32_t same_as = -1;
+    // Of an array whose indices do not all start at 0.
+    std::vector<std::int32_t> lower_bounds;
 
     bool operator==(const CapturedObject&) const = default;
 };

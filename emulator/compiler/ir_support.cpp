@@ -55,9 +55,10 @@ CallInst* call_function(Builder& builder, StringRef name, Type* result, ArrayRef
 }
 
 CallInst* call_fault(Builder& builder, BuiltinSite site) {
+    Value* none = builder.getInt32(0);
     CallInst* call = call_function(
         builder, symbols::fault, builder.getVoidTy(),
-        {builder.getInt32(static_cast<int>(site)), builder.getInt64(0), builder.getInt64(0), builder.getInt32(0)});
+        {builder.getInt32(static_cast<int>(site)), builder.getInt64(0), builder.getInt64(0), none, none, none, none});
     call->setDoesNotReturn();
     return call;
 }

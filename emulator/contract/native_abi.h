@@ -71,9 +71,9 @@ namespace symbols {
 inline constexpr const char* prefix = "__cudafy_";
 inline constexpr const char* libm_prefix = "__cudafy_libm_";
 inline constexpr const char* context = "__cudafy_context";
-// (site, index, length, dimension). Ends the thread.
-inline constexpr const char* fault = "__cudafy_fault";
-// (thread, site, index, length, dimension). Returns, for code that ends the thread itself.
+// (site, index, length, dimension, and a loop round's rank and two indices). Ends the thread.
+inline constexpr const char* fault = "__cudafy_fault_in_round";
+// The same after the thread's number. Returns, for code that ends the thread itself.
 inline constexpr const char* report_fault = "__cudafy_report_fault";
 inline constexpr const char* yield = "__cudafy_yield";
 inline constexpr const char* barrier = "__cudafy_barrier";

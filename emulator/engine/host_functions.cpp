@@ -17,14 +17,15 @@ BlockScheduler& scheduler() {
     return Worker::current().scheduler();
 }
 
-void report_fault(std::uint32_t thread, int site, std::int64_t index, std::int64_t length, int dimension) {
-    Worker::current().report(thread, {.site = site, .index = index, .length = length, .dimension = dimension});
+void report_fault(std::uint32_t thread, int site, std::int64_t index, std::int64_t length, int dimension, int rank,
+                  int first, int second) {
+    Worker::current().report(thread, {site, index, length, dimension, rank, {first, second}});
 }
 
-[[noreturn]] void fault(int site, std::int64_t index, std::int64_t length, int dimension) {
+[[noreturn]] void fault(int site, std::int64_t index, std::int64_t length, int dimension, int rank, int first, int second) {
     const Context& context = Worker::current().context();
     const auto& [x, y, z] = context.thread_index;
-    report_fault((z * context.block_size[1] + y) * context.block_size[0] + x, site, index, length, dimension);
+    report_fault((z * context.block_size[1] + y) * context.block_size[0] + x, site, index, length, dimension, rank, first, second);
     scheduler().exit_thread();
 }
 

@@ -28,6 +28,8 @@ struct Fault {
     std::int64_t index = 0;
     std::int64_t length = 0;
     std::int32_t dimension = 0;
+    std::int32_t round_rank = 0;
+    std::array<std::int32_t, 2> round{};
     std::array<std::uint32_t, 3> block{};
     // Unknown for a processor's fault in code that runs many threads at once.
     std::optional<std::array<std::uint32_t, 3>> thread;

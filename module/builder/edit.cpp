@@ -49,9 +49,10 @@ void set_options(Module& module, CodeOptions options, const std::string& working
         else if (argument.starts_with("--include-path="))
             folders.push_back(platform::join_path(working_folder, argument.substr(argument.find('=') + 1)));
         else if (is_one_of(argument, target_options))
-            ++i;
-        else if (!is_one_of(argument, output_flags) &&
-                 !is_one_of(argument.substr(0, argument.find('=')), target_options))
+            note_targets(options, ++i < given.size() ? given[i] : "");
+        else if (is_one_of(argument.substr(0, argument.find('=')), target_options))
+            note_targets(options, argument);
+        else if (!is_one_of(argument, output_flags))
             options.arguments.push_back(argument);
     }
     module.options = std::move(options);

@@ -23,14 +23,17 @@ int major_of(int cuda_version) {
 }
 
 // Empty if the device can load the image.
-std::string obstacle(const Image& image, const DeviceTarget& device) {
+std::string obstacle(const Image& image, const CodeOptions& options, const DeviceTarget& device) {
     if (image.kind == ImageKind::Fatbin)
         return {};
     const bool is_ptx = image.kind == ImageKind::Ptx;
-    if (image.architecture != 0 &&
-        !(is_ptx ? image.architecture <= device.architecture : cubin_fits(image.architecture, device)))
-        return fmt::format("Its {} is for {}, and the GPU is {}.", enum_name(image.kind),
-                           architecture_name(image.architecture), architecture_name(device.architecture));
+    const std::string target = target_of(options, image.architecture);
+    const bool fits = target.ends_with('a')               ? image.architecture == device.architecture
+                      : is_ptx && !target.ends_with('f') ? image.architecture <= device.architecture
+                                                          : cubin_fits(image.architecture, device);
+    if (image.architecture != 0 && !fits)
+        return fmt::format("Its {} is for sm_{}, and the GPU is {}.", enum_name(image.kind), target,
+                           architecture_name(device.architecture));
     if (const int needed = driver_needed(image); needed > device.driver_version)
         return fmt::format("Its {} needs a driver for CUDA {}, and the driver is for CUDA {}.", enum_name(image.kind),
                            cuda_version_text(needed), cuda_version_text(device.driver_version));
@@ -67,7 +70,7 @@ int driver_needed(const Image& image) {
 LoadableCode::LoadableCode(const Module& module, const DeviceTarget& device) : module_(module), device_(device) {
     const auto merit = [](const Image* image) { return std::pair(image->kind != ImageKind::Ptx, image->architecture); };
     for (const Image* image : current_images(module)) {
-        if (const std::string reason = obstacle(*image, device); !reason.empty())
+        if (const std::string reason = obstacle(*image, module.options, device); !reason.empty())
             obstacles_ += " " + reason;
         else if (image_ == nullptr || merit(image) > merit(image_))
             image_ = image;

@@ -159,25 +159,25 @@ public:
         const Driver& api = context_.bind();
         if (!fault_stream_)
             fault_stream_ = make_stream(stream_non_blocking);
-        std::vector<Address> records;
+        std::vector<Variable> records;
         std::set<Address> print_counters;
         for (const Kernel* kernel : launched) {
             const auto& own = *static_cast<const CudaKernel*>(kernel);
             if (own.print_counter() != 0)
                 print_counters.insert(own.print_counter());
-            const Address record = fault_record(own.unit());
-            if (record != 0 && std::ranges::find(records, record) == records.end())
+            const Variable record = fault_record(own.unit());
+            if (record.address != 0 && std::ranges::count(records, record.address, &Variable::address) == 0)
                 records.push_back(record);
         }
         tell_of_lost_lines(api, print_counters, fault_stream_.get());
-        const auto first = std::ranges::find_if(records, [&](Address at) { return read_fault(api, at).site != 0; });
+        const auto first = std::ranges::find_if(records, [&](Variable at) { return read_fault(api, at).site != 0; });
         if (first == records.end())
             return std::nullopt;
         // A kernel on another stream may be half way through writing its record.
         check(api.synchronize_context(), "wait for the GPU");
         const FaultRecord fault = read_fault(api, *first);
-        for (const Address record : std::span(first, records.end()))
-            check(api.fill_async(record, 0, sizeof fault, fault_stream_.get()), "clear the fault record");
+        for (const Variable record : std::span(first, records.end()))
+            check(api.fill_async(record.address, 0, record.size, fault_stream_.get()), "clear the fault record");
         check(api.synchronize_stream(fault_stream_.get()), "clear the fault record");
         return fault;
     }
@@ -196,18 +196,18 @@ private:
         return *unit;
     }
 
-    // 0 if it has none.
-    Address fault_record(const Unit& unit) {
-        const auto [entry, is_new] = fault_records_.try_emplace(&unit, 0);
+    // At address 0 if it has none.
+    Variable fault_record(const Unit& unit) {
+        const auto [entry, is_new] = fault_records_.try_emplace(&unit);
         if (is_new)
-            entry->second = unit.variable(fault_record_symbol).value_or(Variable()).address;
+            entry->second = unit.variable(fault_record_symbol).value_or(Variable());
         return entry->second;
     }
 
     // On a stream of its own, so that waiting for one of the program's streams does not wait for all.
-    FaultRecord read_fault(const Driver& api, Address record) const {
+    FaultRecord read_fault(const Driver& api, Variable record) const {
         FaultRecord fault{};
-        check(api.download_async(&fault, record, sizeof fault, fault_stream_.get()), "read the fault record");
+        check(api.download_async(&fault, record.address, std::min(record.size, sizeof fault), fault_stream_.get()), "read the fault record");
         check(api.synchronize_stream(fault_stream_.get()), "read the fault record");
         return fault;
     }
@@ -221,7 +221,7 @@ private:
     std::vector<FunctionInfo> compiled_;
     // Of one that is. It owns the units.
     SharedVariables variables_;
-    std::map<const Unit*, Address> fault_records_;
+    std::map<const Unit*, Variable> fault_records_;
     OwnedStream fault_stream_;
 };
 

@@ -33,6 +33,16 @@ std::string cause(const FaultSite& site, const FaultRecord& record) {
     return text;
 }
 
+std::string culprit(const FaultRecord& record) {
+    switch (record.round_rank) {
+    case 1: return fmt::format("loop index {}", record.round[0]);
+    case 2: return fmt::format("loop index ({}, {})", record.round[0], record.round[1]);
+    default:
+        return fmt::format("block ({}, {}, {}), thread ({}, {}, {})", record.block[0], record.block[1], record.block[2],
+                           record.thread[0], record.thread[1], record.thread[2]);
+    }
+}
+
 const FaultSite* find_site(const FaultRecord& record, const Module& module) {
     const std::vector<std::uint32_t>& numbers = module.site_numbers;
     const std::uint32_t number = static_cast<std::uint32_t>(record.site) - 1;
@@ -44,8 +54,7 @@ const FaultSite* find_site(const FaultRecord& record, const Module& module) {
 
 std::string fault_message(const FaultRecord& record, const Module& module, std::span<const std::uint32_t> launched) {
     const Manifest& manifest = module.manifest;
-    const std::string thread = fmt::format("block ({}, {}, {}), thread ({}, {}, {})", record.block[0], record.block[1],
-                                           record.block[2], record.thread[0], record.thread[1], record.thread[2]);
+    const std::string thread = culprit(record);
     const FaultSite* site = find_site(record, module);
     if (site == nullptr)
         return fmt::format("A fault in kernel {}, {}.", suspects(manifest, launched, nullptr), thread);

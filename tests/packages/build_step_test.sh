@@ -47,6 +47,19 @@ takes_options_from_properties() {
     prints "program 9 compiled" run
 }
 
+keeps_the_letter_of_an_architecture() {
+    CudafyArchitectures=sm_90a build
+    prints ".target sm_90a" inspect --ptx $out/App.cdfy
+    prints "program 9 compiled" run
+}
+
+maps_the_paths_in_a_module() {
+    PathMap="$work=/_/" build --no-incremental
+    if grep -F "new project" $out/{App,Kernels}.cdfy; then die "the builder's folder is in the module"; fi
+    grep -qF /_/Helpers/ $out/Kernels.cdfy
+    prints "program 9 compiled; library 5,10,15 compiled" run
+}
+
 warns_once_without_a_compiler_and_the_program_runs() {
     without_toolkit build >log
     [[ $(<log) == *"warning CDFY9001"*" 1 Warning(s)"* ]] || die "$(<log)"
@@ -101,6 +114,13 @@ can_be_turned_off() {
     prints "program 9 source; library 5,10,15 source" run
 }
 
+translates_a_library_that_is_named_like_the_framework() {
+    sed -i 's| />|><PropertyGroup><AssemblyName>System.Helpers</AssemblyName></PropertyGroup></Project>|' Helpers/Helpers.csproj
+    sdk build App
+    exists $out/System.Helpers.dll
+    prints "library 5,10,15 compiled" run
+}
+
 use_sample_projects
 run_tests \
     leaves_a_module_beside_each_assembly_with_kernels \
@@ -108,6 +128,8 @@ run_tests \
     follows_an_edit_that_leaves_the_reference_assembly_alone \
     replaces_a_deleted_module \
     takes_options_from_properties \
+    keeps_the_letter_of_an_architecture \
+    maps_the_paths_in_a_module \
     warns_once_without_a_compiler_and_the_program_runs \
     fails_at_the_line_of_a_refusal \
     leaves_a_generic_kernel_for_run_time \
@@ -115,4 +137,5 @@ run_tests \
     tries_again_once_the_command_can_run \
     builds_again_once_nvrtc_is_installed \
     is_cleaned \
-    can_be_turned_off
+    can_be_turned_off \
+    translates_a_library_that_is_named_like_the_framework

@@ -1,6 +1,7 @@
 #include "clr/assemblies.h"
 
 #include "standins/standins.h"
+#include "support/error.h"
 
 #include <filesystem>
 
@@ -102,6 +103,17 @@ LoadedAssembly* AssemblySet::find(std::string_view name, const LoadedAssembly& r
     return by_name_[simple_name] = found;
 }
 
+// The runtime's own folder is never among the references, so what is found has come with the program.
+bool AssemblySet::is_package(std::string_view name, const LoadedAssembly& referrer) {
+    try {
+        return name.starts_with("System.") && name != "System.Private.CoreLib" && find(name, referrer) != nullptr;
+    } catch (const Error&) {
+        // A reference assembly, as of .NET Framework.
+        by_name_[std::string(name)] = nullptr;
+        return false;
+    }
+}
+
 Definition AssemblySet::find_standin(std::string_view name_space, std::string_view name) {
     const Token token = assemblies_.front().file->find_type(name_space, name);
     return token ? Definition{&assemblies_.front(), token} : Definition{};
@@ -112,7 +124,8 @@ Definition AssemblySet::find_type(std::string_view assembly, std::string_view na
     constexpr int max_forwards = 16;
     for (int forwards = 0; forwards < max_forwards; ++forwards) {
         if (is_framework(assembly) || is_ours(name_space)) {
-            if (const Definition standin = find_standin(name_space, name); standin || is_framework(assembly)) {
+            const Definition standin = find_standin(name_space, name);
+            if (standin || (is_framework(assembly) && !is_package(assembly, referrer))) {
                 return standin;
             }
         }

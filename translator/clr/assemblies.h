@@ -61,6 +61,8 @@ public:
     std::vector<SourceAssembly> used() const;
 
 private:
+    bool is_package(std::string_view name, const LoadedAssembly& referrer);
+
     std::vector<std::string> references_;
     std::deque<LoadedAssembly> assemblies_;
     std::map<std::string, LoadedAssembly*, std::less<>> by_path_;

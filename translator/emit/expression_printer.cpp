@@ -172,6 +172,14 @@ ExpressionPrinter::Code ExpressionPrinter::print_binary(const Expr& expr) {
             info.precedence, type};
 }
 
+ExpressionPrinter::Code ExpressionPrinter::print_call(const Expr& expr) {
+    std::string list = arguments(expr.operands, false);
+    if (expr.function->knows_round) {
+        list += fmt::format("{}{}", list.empty() ? "" : ", ", function_->knows_round ? "cudafy_round" : "{}");
+    }
+    return {expr.function->symbol + "(" + list + ")", postfix, expr.type};
+}
+
 ExpressionPrinter::Code ExpressionPrinter::print_intrinsic(const Expr& expr) {
     const IntrinsicInfo& info = intrinsic_info(expr.intrinsic);
     std::string text = c_function(expr);
@@ -188,7 +196,7 @@ ExpressionPrinter::Code ExpressionPrinter::print_intrinsic(const Expr& expr) {
         text += fmt::format("<cudafy::Scope::{}, {}>", to_string(expr.scope), expr.ordering == Ordering::Fenced);
     }
     text += "(" + arguments(expr.operands, true);
-    text += expr.site ? fmt::format(", {})", symbols_.site_numbers.at(expr.site)) : ")";
+    text += expr.site ? ", " + site(*expr.site) + ")" : ")";
     return {info.action == Action::Format ? text + ".bytes" : text, postfix, expr.type};
 }
 
@@ -240,7 +248,7 @@ std::string ExpressionPrinter::subscript(const Expr& element) {
     const std::string indices = arguments(rest.first(rank), true);
     const std::string lengths = arguments(rest.last(rank), false);
     return fmt::format("cudafy::at{}({}, {}, {})", rank == 1 ? "" : std::to_string(rank), indices, lengths,
-                       symbols_.site_numbers.at(element.site));
+                       site(*element.site));
 }
 
 // A variable or a field; for a C array, the whole array.
@@ -321,7 +329,7 @@ ExpressionPrinter::Code ExpressionPrinter::print(const Expr& expr) {
         const std::string then = within(cast(print(*operands[1]), expr.type), conditional - 1);
         return {test + " ? " + then + " : " + exact(*operands[2]), conditional, expr.type};
     }
-    case Op::Call: return {expr.function->symbol + "(" + arguments(operands, false) + ")", postfix, expr.type};
+    case Op::Call: return print_call(expr);
     case Op::Intrinsic: return print_intrinsic(expr);
     case Op::Foreign: return print_foreign(expr);
     case Op::Negate:
@@ -365,9 +373,14 @@ std::string ExpressionPrinter::statement(const Statement& statement) {
                                                                                    : name + " = " + value(expr);
 }
 
-std::string ExpressionPrinter::fault(const Site& site) {
+std::string ExpressionPrinter::fault(const Site& place) {
     headers.insert("faults");
-    return fmt::format("cudafy::fault({})", symbols_.site_numbers.at(&site));
+    return "cudafy::fault(" + site(place) + ")";
+}
+
+std::string ExpressionPrinter::site(const Site& place) const {
+    const std::string number = std::to_string(symbols_.site_numbers.at(&place));
+    return function_->knows_round ? "{" + number + ", cudafy_round}" : number;
 }
 
 } // namespace cudafy::emit

@@ -20,7 +20,7 @@ public:
     std::string exact(const ir::Expr& expr) { return cast(print(expr), expr.type).text; }
     // An Assign, Store or Evaluate, without its semicolon.
     std::string statement(const ir::Statement& statement);
-    std::string fault(const ir::Site& site);
+    std::string fault(const ir::Site& place);
 
 private:
     struct Code {
@@ -42,11 +42,13 @@ private:
     Code print_conversion(const ir::Expr& expr);
     Code print_unary(const ir::Expr& expr);
     Code print_binary(const ir::Expr& expr);
+    Code print_call(const ir::Expr& expr);
     Code print_intrinsic(const ir::Expr& expr);
     Code print_foreign(const ir::Expr& expr);
     Code print_address(const ir::Expr& address);
     Code place(const ir::Expr& address);
     Code named_place(const ir::Expr& address);
+    std::string site(const ir::Site& place) const;
     std::string subscript(const ir::Expr& element);
     std::string update(const std::string& target, const ir::Expr& value);
 

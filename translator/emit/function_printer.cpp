@@ -25,13 +25,20 @@ public:
         for (const auto& [array, name] : function_.shared_arrays) {
             write("    __shared__ " + declarator(symbols_, array->type, name, array->count, array->alignment) + ";");
         }
+        if (function_.knows_round) {
+            expressions_.headers.insert("faults");
+        }
+        if (function_.knows_round && function_.is_kernel) {
+            write("    cudafy::Round cudafy_round = {};");
+        }
         write_nested(function_.body);
-        const std::string head = signature();
-        return {head + ";\n", directive + head + " {\n" + text_ + "}\n", std::move(expressions_.headers)};
+        // Foreign CUDA C calls through the prototype, and knows of no round.
+        return {signature(" = {}") + ";\n", directive + signature("") + " {\n" + text_ + "}\n",
+                std::move(expressions_.headers)};
     }
 
 private:
-    std::string signature() const {
+    std::string signature(std::string_view default_round) const {
         std::string text = function_.is_kernel ? "extern \"C\" __global__ " : "__device__ ";
         if (!function_.is_kernel && function_.inlining == Inlining::Forced && !function_.is_recursive) {
             text += "__forceinline__ ";
@@ -47,6 +54,9 @@ private:
         for (const Variable* parameter : function_.parameters) {
             parameters += fmt::format("{}{} {}{}", parameters.empty() ? "" : ", ", symbols_.name(parameter->type),
                                       parameter->is_restricted ? "__restrict__ " : "", parameter->name);
+        }
+        if (function_.knows_round && !function_.is_kernel) {
+            parameters += fmt::format("{}cudafy::Round cudafy_round{}", parameters.empty() ? "" : ", ", default_round);
         }
         return text + function_.symbol + "(" + parameters + ")";
     }

@@ -22,10 +22,13 @@ Value import_array_range(Writer& writer, const Method& method, const Values& arg
     const auto range = [&](std::size_t array, std::optional<std::size_t> start) {
         ir::Site site = writer.site(has_two ? "System.ArgumentException" : "System.IndexOutOfRangeException");
         site.only_with_checks = true;
+        // An index counts on from the first dimension's lower bound.
+        ir::Expr* origin = build.convert(ir::long_type(), build.lower_bound(writer.read(arguments[array]), 0));
+        ir::Expr* offset = start ? build.binary(ir::Op::Subtract, number(*start), origin) : build.zero(ir::long_type());
         return writer.hold(
             writer.intrinsic(ir::Intrinsic::CheckedRange, writer.context.program.types.pointer_to(element),
                              {build.member(writer.read(arguments[array]), 0), total_length(writer, arguments[array]),
-                              start ? number(*start) : build.zero(ir::long_type()), writer.read(count)},
+                              offset, writer.read(count)},
                              site));
     };
     const bool has_start = arguments.size() == (has_two ? 5 : 3);

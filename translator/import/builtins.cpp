@@ -40,6 +40,10 @@ std::vector<std::string> placeholders(Writer& writer, const Method& method) {
         if (type->is_void()) {
             continue;
         }
+        if (type->is_array() && type->fields.size() > 1U + type->rank) {
+            refuse(Problem::Capture, "The dummy '{}' cannot take arrays that may not start at index 0",
+                   display_name(method));
+        }
         std::string& slot = slots.emplace_back(fmt::format("{{{}}}", next++));
         for (int dimension = 0; dimension < type->rank; ++dimension) {
             slot += fmt::format(", {{{}}}", next++);

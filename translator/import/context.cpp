@@ -123,7 +123,11 @@ ir::Expr* Context::add_parameter(ir::Function& function, const ir::Type* type, c
     for (int dimension = 0; dimension < type->rank; ++dimension) {
         parts.push_back(add(ir::int_type(), fmt::format("{}Len{}", name, dimension)));
     }
-    return build.make(ir::Op::MakeStruct, type, parts);
+    // A kernel's caller is the host, which gives no lower bounds.
+    for (std::size_t dimension = 0; !function.is_kernel && parts.size() < type->fields.size(); ++dimension) {
+        parts.push_back(add(ir::int_type(), fmt::format("{}Low{}", name, dimension)));
+    }
+    return build.array(type, parts);
 }
 
 ir::Function* Context::declare(const Method& method) {
@@ -185,8 +189,8 @@ ir::Function* Context::kernel_for(const Method& method) {
     return kernel;
 }
 
-ir::Function* Context::thunk_for(const Method& method, LoadedAssembly& maker, ir::Location made_at) {
-    ir::Function*& known = thunks_[&method];
+ir::Function* Context::thunk_for(const Method& method, bool binds_first, LoadedAssembly& maker, ir::Location made_at) {
+    ir::Function*& known = thunks_[{&method, binds_first}];
     if (known) {
         return known;
     }
@@ -199,7 +203,9 @@ ir::Function* Context::thunk_for(const Method& method, LoadedAssembly& maker, ir
     ir::Expr* target = add_parameter(thunk, program.types.pointer_to(ir::void_type()), "target");
     std::vector<ir::Expr*> arguments(method.signature.has_this ? 1 : 0, target);
     for (const ClrType* type : method.signature.parameters) {
-        arguments.push_back(add_parameter(thunk, layouts.lower(type), "argument"));
+        ir::Builder build(program);
+        arguments.push_back(binds_first && arguments.empty() ? build.load(build.pointer_cast(layouts.lower(type), target))
+                                                             : add_parameter(thunk, layouts.lower(type), "argument"));
     }
     pending_.push_back({&method, &thunk, std::move(arguments), &maker, made_at});
     declared_.push_back(&known);

@@ -76,8 +76,9 @@ public:
     ir::Function* function_for(const Method& method);
     // The same body as an entry point. A kernel that is also called has both.
     ir::Function* kernel_for(const Method& method);
-    // The function that a delegate of the method holds. It takes the target first, whatever the method is.
-    ir::Function* thunk_for(const Method& method, LoadedAssembly& maker, ir::Location made_at);
+    // The function that a delegate of the method holds. It takes the target first, whatever the method is. With
+    // `binds_first`, that points to a static method's first argument.
+    ir::Function* thunk_for(const Method& method, bool binds_first, LoadedAssembly& maker, ir::Location made_at);
     std::optional<PendingBody> take_pending();
     // The method behind the class of an F# function value.
     const Method& fsharp_invoke(const ClrType* type);
@@ -103,7 +104,7 @@ private:
     ir::Function* declare(const Method& method);
 
     std::map<const Method*, ir::Function*> functions_;
-    std::map<const Method*, ir::Function*> thunks_;
+    std::map<std::pair<const Method*, bool>, ir::Function*> thunks_;
     // The entries of those two, in the order in which they were filled.
     std::vector<ir::Function**> declared_;
     std::vector<PendingBody> pending_;

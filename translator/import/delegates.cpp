@@ -2,12 +2,35 @@
 
 #include "clr/source_names.h"
 
+#include <algorithm>
+
 namespace cudafy::import {
 
 using ir::Expr;
 using ir::Op;
 
-Value new_delegate(Writer& writer, const Method& target, const Value& object) {
+bool has_target(Context& context, const ClrType* type, const Method& method) {
+    if (method.signature.has_this) {
+        return true;
+    }
+    const Definition& definition = type->definition;
+    const std::vector<Token> invokes =
+        definition ? definition.file().find_members(definition.token, "Invoke") : std::vector<Token>();
+    return std::ranges::any_of(invokes, [&](Token invoke) {
+        return invoke.table() == metadata::Table::MethodDef &&
+               context.members.method(type, {definition.assembly, invoke}, {})->signature.parameters.size() <
+                   method.signature.parameters.size();
+    });
+}
+
+Value new_delegate(Writer& writer, const ClrType* type, const Method& target, const Value& object) {
+    if (!target.signature.has_this && has_target(writer.context, type, target)) {
+        // An array does not fit a delegate, so whatever it is lies in a variable, as a capture does.
+        ir::Variable* first = writer.new_variable(writer.lower(target.signature.parameters.front()), "captured");
+        writer.assign(first, writer.build.zero(first->type), ir::Zeroing::Fresh);
+        writer.assign(first, writer.read_as(object, first->type));
+        return writer.delegate_to(target, writer.hold(writer.build.address_of(first)), true);
+    }
     if (target.signature.has_this ? !object.is_runtime() : object.kind != Value::Kind::Null) {
         if (object.kind == Value::Kind::Poison) {
             refuse_use(object);
@@ -19,7 +42,7 @@ Value new_delegate(Writer& writer, const Method& target, const Value& object) {
 }
 
 Value new_fsharp_function(Writer& writer, const ClrType* type, const Value& object) {
-    return new_delegate(writer, writer.context.fsharp_invoke(type), object);
+    return new_delegate(writer, type, writer.context.fsharp_invoke(type), object);
 }
 
 Value invoke_pointer(Writer& writer, const Signature& signature, Values arguments) {

@@ -5,7 +5,9 @@
 
 namespace cudafy::import {
 
-Value new_delegate(Writer& writer, const Method& target, const Value& object);
+// Whether a delegate of that type is bound to an object: `this`, or a static method's first argument.
+bool has_target(Context& context, const ClrType* type, const Method& method);
+Value new_delegate(Writer& writer, const ClrType* type, const Method& target, const Value& object);
 // An F# function value, where `object` points to an instance of its class.
 Value new_fsharp_function(Writer& writer, const ClrType* type, const Value& object);
 // The first argument is the delegate.

@@ -48,6 +48,11 @@ Value import_call(Writer& writer, const Method& method, Values arguments) {
     if (method.owner->kind == ClrKind::Array && !arguments.empty() && arguments[0].kind == Value::Kind::Null) {
         arguments[0] = writer.hold(writer.build.zero(writer.lower(method.owner)));
     }
+    // Coverlet puts such a call on each line. What a device runs does not count as covered.
+    if (method.owner->full_name.starts_with("Coverlet.Core.Instrumentation.Tracker.") &&
+        method.signature.result->primitive == ElementType::Void) {
+        return {Value::Kind::Erased};
+    }
     require_array_arguments(writer, method, arguments);
     for (const auto import : {import_fsharp, import_visual_basic, import_intrinsic}) {
         if (std::optional<Value> result = import(writer, method, arguments)) {

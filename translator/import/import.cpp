@@ -226,6 +226,10 @@ private:
 } // namespace
 
 void import_program(const TranslationRequest& request, ir::Program& program, std::string* il) {
+    for (const KernelRequest& kernel : request.kernels) {
+        program.types.has_lower_bounds |=
+            std::ranges::any_of(kernel.objects, [](const auto& object) { return !object.lower_bounds.empty(); });
+    }
     Context context(request, program);
     try {
         Selector selector(context);

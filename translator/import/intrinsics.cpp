@@ -37,18 +37,19 @@ Value dimension_length(Writer& writer, const Method& method, const Values& argum
     const auto dimension = [&] { return writer.read_as(arguments[1], unsigned_type); };
     writer.require(build.binary(Op::Less, dimension(), build.constant(unsigned_type, rank)),
                    writer.site("System.IndexOutOfRangeException"));
-    Expr* chosen = build.member(writer.read(arguments[0]), rank);
+    const auto answer = [&](int which) {
+        Expr* length = build.member(writer.read(arguments[0]), which + 1);
+        return method.name == "GetLowerBound"   ? build.lower_bound(writer.read(arguments[0]), which)
+               : method.name == "GetUpperBound" ? upper_bound(writer, arguments[0], which)
+                                                : length;
+    };
+    Expr* chosen = answer(rank - 1);
     for (int other = rank - 2; other >= 0; --other) {
         chosen = build.make(Op::Select, ir::int_type(),
                             {build.binary(Op::Equal, dimension(), build.constant(unsigned_type, other)),
-                             build.member(writer.read(arguments[0]), other + 1), chosen});
+                             answer(other), chosen});
     }
-    if (method.name == "GetUpperBound") {
-        chosen = build.binary(Op::Subtract, chosen, build.integer(1));
-        chosen->cannot_wrap = chosen->op == Op::Subtract;
-    }
-    return writer.hold(method.name == "GetLowerBound" ? build.integer(0)
-                                                      : build.convert(writer.lower(method.signature.result), chosen));
+    return writer.hold(build.convert(writer.lower(method.signature.result), chosen));
 }
 
 Value element_accessor(Writer& writer, const Method& method, const Values& arguments) {

@@ -7,8 +7,7 @@
 namespace cudafy::import {
 namespace {
 
-FieldRef field_at(Context& context, const ClrType* target, const CapturePath& path, const KnownObjects& objects) {
-    FieldRef field{.type = target};
+FieldRef field_at(Context& context, FieldRef field, const CapturePath& path, const KnownObjects& objects) {
     for (auto step = path.begin(); step != path.end(); ++step) {
         const auto known = objects.find({path.begin(), step});
         const ClrType* holder = known != objects.end() && known->second.type ? known->second.type : field.type;
@@ -29,6 +28,12 @@ std::string step_to(const FieldRef& field) {
     return field.owner->full_name + "::" + std::string(field.name);
 }
 
+FieldRef target_of(const Method& lambda) {
+    const Signature& signature = lambda.signature;
+    return {.name = "this",
+            .type = signature.has_this || signature.parameters.empty() ? lambda.owner : signature.parameters.front()};
+}
+
 std::vector<KnownObjects> learn_objects(Context& context, const std::vector<const Method*>& lambdas,
                                         const std::vector<CapturedObject>& objects) {
     std::vector<KnownObjects> all(lambdas.size());
@@ -40,11 +45,14 @@ std::vector<KnownObjects> learn_objects(Context& context, const std::vector<cons
         KnownObject& known = all[object.lambda][object.path];
         known.identity = object.same_as < 0 ? i : static_cast<std::size_t>(object.same_as);
         if (object.type.empty()) {
-            const FieldRef field = field_at(context, lambda.owner, object.path, all[object.lambda]);
+            const FieldRef field = field_at(context, target_of(lambda), object.path, all[object.lambda]);
             context.null_captures.push_back({member_source_name(field.name), context.layouts.lower(field.type)});
         } else {
             known.type = context.types.resolve(*lambda.definition.assembly, metadata::parse_type_name(object.type));
-            context.note_instance(known.type);
+            known.lower_bounds = object.lower_bounds;
+            if (known.lower_bounds.empty()) {
+                context.note_instance(known.type);
+            }
         }
     }
     return all;

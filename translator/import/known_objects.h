@@ -9,11 +9,15 @@ namespace cudafy::import {
 using CapturePath = std::vector<std::string>;
 std::string step_to(const FieldRef& field);
 
+// What a delegate of the method is bound to: `this`, or an extension method's first argument.
+FieldRef target_of(const Method& lambda);
+
 struct KnownObject {
     // Null for null.
     const ClrType* type = nullptr;
     // The same for all the names of one object.
     std::size_t identity = 0;
+    std::vector<std::int32_t> lower_bounds;
 };
 
 using KnownObjects = std::map<CapturePath, KnownObject>;

@@ -54,7 +54,9 @@ public:
     }
 
     Value bind_target() {
-        const Value target = bind_object(lambda_.method.owner, false);
+        const Method& method = lambda_.method;
+        const Value target =
+            method.signature.has_this ? bind_object(method.owner, false) : bind_value(target_of(method).type, "this");
         const bool changes_any = !copied_.empty() && may_change(body_, copied_);
         for (std::size_t i = 0; changes_any && i < copied_.size(); ++i) {
             if (may_change(body_, {&copied_[i], 1})) {
@@ -72,7 +74,7 @@ private:
     Value bind_object(const ClrType* declared, bool may_be_null) {
         const auto known = lambda_.objects.find(path_);
         if (known != lambda_.objects.end() && known->second.type) {
-            const auto [type, identity] = known->second;
+            const auto& [type, identity, bounds] = known->second;
             if (!copies_.contains(identity)) {
                 fill(copies_[identity] = new_copy(type), type);
             }
@@ -138,13 +140,18 @@ private:
             copied_.push_back(placed);
             copied_names_.push_back(name);
         }
-        const ClrType* type = field.type;
+        return bind_value(field.type, name, !is_link_of_closure(field.name));
+    }
+
+    Value bind_value(const ClrType* type, const std::string& name, bool may_be_null = true) {
+        Context& context = writer_.context;
         const ir::Type* lowered = writer_.lower(type);
-        if (const auto known = lambda_.objects.find(path_); known != lambda_.objects.end() && !known->second.type) {
+        const auto known = lambda_.objects.find(path_);
+        if (known != lambda_.objects.end() && !known->second.type) {
             return {Value::Kind::Null};
         }
         if (type->category == Category::Class && lowered->is_pointer()) {
-            return bind_object(type, !is_link_of_closure(field.name));
+            return bind_object(type, may_be_null);
         }
         // A stand-in's fields are not those of the real type, but for a tuple's.
         const bool has_real_fields =
@@ -168,7 +175,12 @@ private:
         if (observed_.compared_arrays.contains(lowered)) {
             info_.objects.push_back({lambda_.index, path_, type->name});
         }
-        return writer_.hold(context.add_parameter(writer_.function, lowered, name));
+        ir::Expr* value = context.add_parameter(writer_.function, lowered, name);
+        if (known != lambda_.objects.end() && lowered->rank > 1 && known->second.lower_bounds.size() == lowered->rank) {
+            std::ranges::transform(known->second.lower_bounds, value->operands.last(lowered->rank).begin(),
+                                   [&](std::int32_t bound) { return writer_.build.integer(bound); });
+        }
+        return writer_.hold(value);
     }
 
     Writer& writer_;
@@ -186,7 +198,7 @@ private:
     TypeList open_;
 };
 
-Value bind_lambda(Writer& writer, FunctionInfo& info, const Lambda& lambda) {
+Value bind_lambda(Writer& writer, FunctionInfo& info, const ClrType* type, const Lambda& lambda) {
     const Method& method = lambda.method;
     if (method.signature.has_this && method.owner->is_value_type()) {
         refuse(Problem::Capture,
@@ -194,8 +206,8 @@ Value bind_lambda(Writer& writer, FunctionInfo& info, const Lambda& lambda) {
                display_name(method));
     }
     const Value target =
-        method.signature.has_this ? CaptureBinder(writer, info, lambda).bind_target() : Value{Value::Kind::Null};
-    return new_delegate(writer, method, target);
+        has_target(writer.context, type, method) ? CaptureBinder(writer, info, lambda).bind_target() : Value{Value::Kind::Null};
+    return new_delegate(writer, type, method, target);
 }
 
 } // namespace
@@ -228,7 +240,7 @@ void add_lambda_kernel(Context& context, const Method& kernel, const std::vector
         for (std::size_t i = 0; i < names.size(); ++i) {
             const ClrType* type = kernel.signature.parameters[i];
             if (type->category == Category::Delegate && bound < lambdas.size()) {
-                arguments.push_back(bind_lambda(writer, info, {*lambdas[bound], bound, names[i], known[bound]}));
+                arguments.push_back(bind_lambda(writer, info, type, {*lambdas[bound], bound, names[i], known[bound]}));
                 ++bound;
                 continue;
             }

@@ -43,8 +43,8 @@ Value new_array(Writer& writer, const Type* type, Expr* storage, std::string* na
     // Each length goes to the Reserve as it is, so that a negative one or an overflow is seen.
     writer.add({.kind = ir::StatementKind::Reserve,
                 .address = build.clone(storage),
-                .value = build.clone(build.make(Op::MakeStruct, type, parts))});
-    Value array = writer.hold(build.make(Op::MakeStruct, type, parts));
+                .value = build.clone(build.array(type, parts))});
+    Value array = writer.hold(build.array(type, parts));
     array.storage_name = name;
     return array;
 }
@@ -178,8 +178,10 @@ Value element_address(Writer& writer, const Value& array, std::span<const Value>
     }
     require_array(writer, array);
     std::vector<Expr*> operands{writer.build.member(writer.read(array), 0)};
-    for (const Value& index : indices) {
-        operands.push_back(read_index(writer, index));
+    for (std::size_t dimension = 0; dimension < indices.size(); ++dimension) {
+        Expr* index = read_index(writer, indices[dimension]);
+        Expr* start = writer.build.convert(index->type, writer.build.lower_bound(writer.read(array), dimension));
+        operands.push_back(writer.build.binary(Op::Subtract, index, start));
     }
     for (std::size_t part = 1; part <= type->rank; ++part) {
         operands.push_back(writer.build.member(writer.read(array), part));
@@ -198,6 +200,13 @@ Expr* total_length(Writer& writer, const Value& array) {
         length->cannot_wrap = length->op == Op::Multiply;
     }
     return length;
+}
+
+Expr* upper_bound(Writer& writer, const Value& array, std::size_t dimension) {
+    ir::Builder& build = writer.build;
+    Expr* last = build.binary(Op::Subtract, build.member(writer.read_array(array), dimension + 1), build.integer(1));
+    last->cannot_wrap = last->op == Op::Subtract;
+    return build.binary(Op::Add, last, build.lower_bound(writer.read(array), dimension));
 }
 
 Value new_local_array(Writer& writer, const ClrType* element, std::span<const Value> lengths) {

@@ -28,6 +28,7 @@ void store_field(Writer& writer, const FieldRef& field, const Value& object, con
 
 Value element_address(Writer& writer, const Value& array, std::span<const Value> indices);
 ir::Expr* total_length(Writer& writer, const Value& array);
+ir::Expr* upper_bound(Writer& writer, const Value& array, std::size_t dimension);
 
 Value new_local_array(Writer& writer, const ClrType* element, std::span<const Value> lengths);
 Value new_shared_array(Writer& writer, const ClrType* element, std::span<const Value> lengths, std::string name);

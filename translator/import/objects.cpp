@@ -43,7 +43,7 @@ Value new_object(Writer& writer, const Method& constructor, const Values& argume
         if (arguments[1].method->signature.has_this) {
             require_instance(writer, arguments[1].method->owner, arguments[0], "System.ArgumentException");
         }
-        return new_delegate(writer, *arguments[1].method, arguments[0]);
+        return new_delegate(writer, type, *arguments[1].method, arguments[0]);
     }
     if (type->is_value_type()) {
         return import_call(writer, constructor, arguments);

@@ -90,8 +90,9 @@ Value import_operation(Writer& writer, const Method& method, const Values& argum
     if (name == "BitCast") {
         return bit_cast(writer, method, arguments[0]);
     }
-    if (name == "SizeOf") {
-        return writer.hold(build.integer(writer.lower(method.type_arguments[0])->size));
+    if (name == "SizeOf" || name == "AlignmentOf") {
+        const ir::Type* type = writer.lower(method.type_arguments[0]);
+        return writer.hold(build.integer(name == "SizeOf" ? type->size : type->alignment));
     }
     if (name == "Check") {
         ir::Site site = writer.site(method.type_arguments[0]->full_name);

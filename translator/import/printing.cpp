@@ -17,6 +17,8 @@ using Kind = Value::Kind;
 constexpr std::size_t max_printf_arguments = 32;
 constexpr int max_precision = 99;
 constexpr int max_integer_digits = 20;
+// Of the prelude's Text.
+constexpr int max_text_bytes = 520;
 
 const ir::Type* letter_type() {
     return ir::scalar_type(ir::TypeKind::Int8);
@@ -111,12 +113,26 @@ public:
             return;
         }
         ir::Builder& build = writer_.build;
-        arguments_.insert(arguments_.begin(), build.bytes(std::exchange(format_, {})));
-        Expr* call = build.intrinsic(Intrinsic::Print, ir::int_type(), std::exchange(arguments_, {}));
-        writer_.hold(condition_ ? choice(writer_.read_as(*condition_, ir::bool_type()), call, build.integer(0)) : call);
+        const bool is_long = arguments_.size() > max_printf_arguments;
+        arguments_.insert(arguments_.begin(), build.bytes(format_));
+        if (is_long) {
+            ir::Variable* line = writer_.new_variable(letter_type(), "line");
+            line->count = static_cast<std::uint32_t>(format_.size() + value_bytes_);
+            writer_.assign(line, build.zero(line->type), ir::Zeroing::Fresh);
+            arguments_.insert(arguments_.begin(), {build.address_of(line), build.integer(line->count)});
+            call(Intrinsic::PrintTo);
+            arguments_ = {build.bytes("%s"), build.address_of(line)};
+        }
+        call(Intrinsic::Print);
     }
 
 private:
+    void call(Intrinsic printer) {
+        ir::Builder& build = writer_.build;
+        Expr* call = build.intrinsic(printer, ir::int_type(), arguments_);
+        writer_.hold(condition_ ? choice(writer_.read_as(*condition_, ir::bool_type()), call, build.integer(0)) : call);
+    }
+
     Expr* operand(const Value& boxed, const ir::Type* type) {
         return writer_.build.convert(type, writer_.build.clone(boxed.expr));
     }
@@ -139,17 +155,15 @@ private:
     void add_conversion(std::string_view conversion, Expr* argument) {
         format_ += conversion;
         arguments_.push_back(argument);
-        if (arguments_.size() == max_printf_arguments) {
-            print();
-        }
     }
 
-    void add_aligned(const TextPiece& piece, std::string_view conversion, Expr* argument) {
+    void add_aligned(const TextPiece& piece, std::string_view conversion, Expr* argument, int most_bytes) {
+        value_bytes_ += std::max(most_bytes, std::abs(piece.alignment));
         add_conversion(fmt::format("%{}{}", piece.alignment != 0 ? std::to_string(piece.alignment) : "", conversion),
                        argument);
     }
 
-    void add_text(const TextPiece& piece, Expr* text) { add_aligned(piece, "s", text); }
+    void add_text(const TextPiece& piece, Expr* text) { add_aligned(piece, "s", text, max_text_bytes); }
 
     // Of a string, a char[] or a span of characters.
     Expr* characters(const Value& value) {
@@ -219,7 +233,7 @@ private:
         }
         const char letter = is_one_of(format.letter, "Xx") ? format.letter : is_signed ? 'd' : 'u';
         add_aligned(piece, (digits > 1 ? fmt::format(".{}", digits) : "") + (type->size == 8 ? "ll" : "") + letter,
-                    number);
+                    number, std::max(digits, max_integer_digits) + 1);
     }
 
     void add_real(const TextPiece& piece, char letter, int precision) {
@@ -230,6 +244,8 @@ private:
     std::optional<Value> condition_;
     std::string format_;
     std::vector<Expr*> arguments_;
+    // The most that they can come to.
+    std::size_t value_bytes_ = 0;
 };
 
 // CUDAfy.NET gave the format to printf as it was, so its programs write %d where .NET has {0}.
@@ -240,6 +256,10 @@ bool is_c_format(std::string_view format) {
 }
 
 void add_c_format(Line& line, std::string_view format, std::span<const TextPiece> items) {
+    if (items.size() > max_printf_arguments) {
+        refuse(Problem::Format, "A format in C's style takes at most {} values, and one in .NET's any number",
+               max_printf_arguments);
+    }
     for (std::size_t percent = format.find('%'); percent != std::string_view::npos; percent = format.find('%')) {
         line.add(format.substr(0, percent));
         format.remove_prefix(percent);

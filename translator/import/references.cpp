@@ -119,13 +119,16 @@ void check_array_identity(Context& context, ir::Function& kernel) {
         kernel.blocks.front()->statements.push_back(
             {.kind = ir::StatementKind::Refuse, .refusal = context.program.keep(refusal), .location = kernel.location});
     };
+    const ir::Type* text = context.layouts.lower(context.types.primitive(ElementType::String));
     for (const StaticArray& array : arrays) {
-        if (may_get_from_host(kernel, *kernel.info, array.type) ||
+        // At each call of a loop the host sees to it that no table is among the arrays that it compares.
+        const auto& table = array.global->info;
+        const bool host_tells = !kernel.info->lambdas.empty() && table && !table->is_marked && array.type != text;
+        if ((!host_tells && may_get_from_host(kernel, *kernel.info, array.type)) ||
             (!array.is_its_own && std::ranges::count(arrays, array.type, &StaticArray::type) > 1)) {
             return refuse_kernel(fmt::format("Whether an array is the static '{}'", array.name));
         }
     }
-    const ir::Type* text = context.layouts.lower(context.types.primitive(ElementType::String));
     if (has_literals && compared.contains(text) && may_get_from_host(kernel, *kernel.info, text)) {
         refuse_kernel("Whether a string is the same object as a literal");
     }

@@ -42,8 +42,10 @@ Value load_static(Writer& writer, const FieldRef& field) {
         return field.type->is_fsharp_function ? new_fsharp_function(writer, field.type, none) : none;
     }
     writer.context.note_initialization(writer.function, field.owner);
-    if (const Method* target = writer.context.statics.delegate_target(field)) {
-        return new_delegate(writer, *target,
+    const Method* target = writer.context.statics.delegate_target(field);
+    // What an extension method is bound to is not known.
+    if (target && (target->signature.has_this || !has_target(writer.context, field.type, *target))) {
+        return new_delegate(writer, field.type, *target,
                             target->signature.has_this ? writer.hold(writer.build.zero(writer.lower(target->owner)))
                                                        : Value{Value::Kind::Null});
     }

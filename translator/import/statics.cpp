@@ -195,7 +195,7 @@ Statics::Static Statics::make(const FieldRef& field) {
     for (const std::int32_t length : initial.lengths) {
         parts.push_back(build_.integer(length));
     }
-    return {&global, field.type->rank != 0 ? build_.make(ir::Op::MakeStruct, type, parts) : build_.load(parts[0])};
+    return {&global, field.type->rank != 0 ? build_.array(type, parts) : build_.load(parts[0])};
 }
 
 const Statics::Static& Statics::find(const FieldRef& field) {

@@ -3,21 +3,20 @@
 #include "import/arithmetic.h"
 #include "import/boxes.h"
 #include "import/calls.h"
+#include "import/memory.h"
 
 namespace cudafy::import {
 namespace {
 
 // LBound and UBound count dimensions from 1.
 Value bound(Writer& writer, const Method& method, const Values& arguments) {
-    ir::Builder& build = writer.build;
     const int rank = writer.read_array(arguments[0])->type->rank;
     const std::int64_t dimension = arguments[1].is_constant() ? arguments[1].expr->bits : 0;
     if (dimension < 1 || dimension > rank) {
         refuse(Problem::UnsupportedMember, "The dimension of '{}' is not a constant from 1 to {}", method.name, rank);
     }
-    ir::Expr* length = build.member(writer.read(arguments[0]), dimension);
-    return writer.hold(method.name == "LBound" ? build.integer(0)
-                                               : build.binary(ir::Op::Subtract, length, build.integer(1)));
+    return writer.hold(method.name == "LBound" ? writer.build.lower_bound(writer.read(arguments[0]), dimension - 1)
+                                               : upper_bound(writer, arguments[0], dimension - 1));
 }
 
 Value immediate_if(Writer& writer, const Values& arguments) {

@@ -42,7 +42,7 @@ Expr* function_pointer(Writer& writer, const Method& target) {
                display_name(target));
     }
     return writer.build.convert(
-        ir::long_type(), writer.build.function_id(writer.context.thunk_for(target, writer.assembly, writer.location)));
+        ir::long_type(), writer.build.function_id(writer.context.thunk_for(target, false, writer.assembly, writer.location)));
 }
 
 } // namespace
@@ -164,8 +164,8 @@ void Writer::append_argument(std::vector<Expr*>& arguments, const Value& value, 
     }
 }
 
-Value Writer::delegate_to(const Method& target, const Value& object) {
-    Expr* id = build.function_id(context.thunk_for(target, assembly, location));
+Value Writer::delegate_to(const Method& target, const Value& object, bool binds_first) {
+    Expr* id = build.function_id(context.thunk_for(target, binds_first, assembly, location));
     return hold(
         build.make(Op::MakeStruct, context.program.types.delegate(), {id, read_pointer(object, ir::void_type())}));
 }

@@ -86,7 +86,7 @@ public:
     ir::Expr* copy_to_memory(const Value& value);
     // The C arguments for one .NET argument.
     void append_argument(std::vector<ir::Expr*>& arguments, const Value& value, const ir::Type* type);
-    Value delegate_to(const Method& target, const Value& object);
+    Value delegate_to(const Method& target, const Value& object, bool binds_first = false);
 
     ir::Variable* new_variable(const ir::Type* type, std::string name = {});
     void assign(ir::Variable* variable, ir::Expr* value, ir::Zeroing zeroing = ir::Zeroing::No);

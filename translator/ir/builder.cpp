@@ -52,6 +52,18 @@ Expr* Builder::function_id(Function* function) {
     return expr;
 }
 
+Expr* Builder::array(const Type* type, std::vector<Expr*> parts) {
+    while (parts.size() < type->fields.size()) {
+        parts.push_back(integer(0));
+    }
+    return make(Op::MakeStruct, type, parts);
+}
+
+Expr* Builder::lower_bound(Expr* array, std::size_t dimension) {
+    const std::size_t field = 1 + array->type->rank + dimension;
+    return field < array->type->fields.size() ? member(array, field) : integer(0);
+}
+
 Expr* Builder::get(Variable* variable) {
     Expr* expr = program_.new_expr(Op::Get, variable->type, {});
     expr->variable = variable;

@@ -23,6 +23,9 @@ public:
     Expr* string(std::u16string text);
     Expr* bytes(std::string_view text);
     Expr* function_id(Function* function);
+    // From its pointer and lengths. Lower bounds that are not given are 0.
+    Expr* array(const Type* type, std::vector<Expr*> parts);
+    Expr* lower_bound(Expr* array, std::size_t dimension);
 
     Expr* get(Variable* variable);
     Expr* address_of(Variable* variable);

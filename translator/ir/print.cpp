@@ -82,6 +82,7 @@ private:
         text_ += function_.inlining == Inlining::Always ? " inline" : "";
         text_ += function_.facts.no_overlap ? " no_overlap" : "";
         text_ += function_.facts.aligned ? " aligned" : "";
+        text_ += function_.knows_round ? " knows_round" : "";
         text_ += function_.merged_blocks != 1 ? fmt::format(" merges {}", function_.merged_blocks) : "";
         text_ += renamed(function_.display_name, function_.symbol) + "\n";
         if (const std::string summary = function_.accesses ? text(*function_.accesses) : ""; !summary.empty()) {

@@ -138,6 +138,8 @@ struct Function {
     bool is_kernel = false;
     bool is_recursive = false;
     bool has_inserted_code = false;
+    // It knows which round of a loop it is in, and tells its faults and those callees that know too.
+    bool knows_round = false;
     // Always is our own inlining; Forced and Never are passed on to the CUDA compiler.
     Inlining inlining = Inlining::Auto;
     Effects effects = effect::all;

@@ -83,6 +83,13 @@ const Type* TypeTable::array_of(const Type* element, std::uint8_t rank) {
         for (int dimension = 0; dimension < rank; ++dimension) {
             append_field(*array, "len" + std::to_string(dimension), int_type());
         }
+        if (has_lower_bounds && rank > 1) {
+            array->name = "cudafy::BoundedArray" + std::to_string(rank);
+            array->header = "lower_bounds";
+            for (int dimension = 0; dimension < rank; ++dimension) {
+                append_field(*array, "low" + std::to_string(dimension), int_type());
+            }
+        }
         known = array;
     }
     return known;

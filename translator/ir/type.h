@@ -105,6 +105,9 @@ inline std::uint64_t align_up(std::uint64_t offset, std::uint32_t alignment) {
 // Owns a program's types. Equal types are one object.
 class TypeTable {
 public:
+    // Gives each array of several dimensions their lower bounds, after its lengths. Set before the first is made.
+    bool has_lower_bounds = false;
+
     const Type* pointer_to(const Type* target);
     const Type* array_of(const Type* element, std::uint8_t rank);
     // The id of the function, then the object that it is called on.

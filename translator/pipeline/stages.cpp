@@ -62,6 +62,8 @@ constexpr Stage table[] = {
     {"report-refusals", refusal_stage, true},
     // When the frames have their last shape.
     {"guard-stacks", whole<guard_stacks>},
+    // Once every fault site is there.
+    {"track-rounds", whole<track_rounds>, true},
     // It looks for forms in whole expressions.
     {"avoid-assembler-bugs", avoid_assembler_bugs},
     // While arrays have the names that the user gave them.

@@ -34,6 +34,7 @@ internal static class Op
     /// <summary>The same bytes as another type of the same size.</summary>
     public static extern TTo BitCast<TFrom, TTo>(TFrom x);
     public static extern int SizeOf<T>();
+    public static extern int AlignmentOf<T>();
     public static extern ref TTo As<TFrom, TTo>(ref readonly TFrom x);
 
     /// <summary>The element <paramref name="count"/> places on.</summary>

@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using System.Runtime.CompilerServices;
 using Cudafy.Interop;
 
 namespace Cudafy.Host;
@@ -8,7 +9,12 @@ internal sealed unsafe partial class Device
 {
     private readonly ConcurrentDictionary<object, DevicePtrEx> _arrays = new(ReferenceEqualityComparer.Instance);
 
-    public object[] Handles => [.. _arrays.Keys];
+    // A DeviceArray's handle is the garbage collector's to free, as the array is.
+    private readonly ConditionalWeakTable<object, DevicePtrEx> _leasedArrays = [];
+
+    public object[] Handles => [.. MemoryWithHandles.Select(memory => memory.Token!)];
+
+    private DevicePtrEx[] MemoryWithHandles => [.. _arrays.Values, .. _leasedArrays.Select(entry => entry.Value)];
 
     /// <summary>Uninitialised memory with no handle, which <see cref="FreeAll"/> leaves alone.</summary>
     public DevicePtrEx AllocateMemory(ElementType element, params ReadOnlySpan<int> lengths) =>
@@ -49,7 +55,14 @@ internal sealed unsafe partial class Device
         where THandle : class
     {
         memory.Token = token;
-        _arrays[token] = memory;
+        if (memory.Lease is null)
+        {
+            _arrays[token] = memory;
+        }
+        else
+        {
+            _leasedArrays.Add(token, memory);
+        }
         if (memory.Owner is { } owner)
         {
             lock (_arrays)
@@ -123,12 +136,9 @@ internal sealed unsafe partial class Device
     {
         lock (_arrays)
         {
-            foreach (KeyValuePair<object, DevicePtrEx> entry in _arrays)
+            foreach (DevicePtrEx memory in MemoryWithHandles.Where(memory => !memory.Disposed))
             {
-                if (_arrays.ContainsKey(entry.Key))
-                {
-                    FreeMemoryOf(entry.Value);
-                }
+                FreeMemoryOf(memory);
             }
         }
     }
@@ -140,7 +150,7 @@ internal sealed unsafe partial class Device
 
     public DevicePtrEx? TryGetDeviceMemory(object devArray)
     {
-        if (devArray is not null && _arrays.TryGetValue(devArray, out DevicePtrEx? memory))
+        if (devArray is not null && (_arrays.TryGetValue(devArray, out DevicePtrEx? memory) || _leasedArrays.TryGetValue(devArray, out memory)))
         {
             return memory;
         }
@@ -152,7 +162,7 @@ internal sealed unsafe partial class Device
     {
         lock (_arrays)
         {
-            return _arrays.Values.Where(memory => memory.Address == address).MinBy(memory => memory.CreatedFromCast)?.Token;
+            return MemoryWithHandles.Where(memory => memory.Address == address).MinBy(memory => memory.CreatedFromCast)?.Token;
         }
     }
 
@@ -199,13 +209,13 @@ internal sealed unsafe partial class Device
         memory.Lease?.Dispose();
         if (memory.Token is not null)
         {
-            _arrays.TryRemove(memory.Token, out _);
+            _ = _arrays.TryRemove(memory.Token, out _) || _leasedArrays.Remove(memory.Token);
         }
     }
 
     private void ForgetArrays()
     {
-        foreach (DevicePtrEx memory in _arrays.Values)
+        foreach (DevicePtrEx memory in MemoryWithHandles)
         {
             Forget(memory);
         }

@@ -47,7 +47,7 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray
             // A view, so that FreeAll takes the handle and leaves the array.
             if (array._handle is null || !memory.Device.IsOnGPU(array._handle))
             {
-                array._handle = memory.Device.Register(new T[0], memory.Device.View(memory, memory.Element, 0, array.Length));
+                array._handle = memory.Device.Register(new T[0], array.Slice(0, array.Length)._memory);
             }
             return array._handle;
         }

@@ -9,5 +9,10 @@ internal static class AnyOrder
     /// <summary>The index that was last taken.</summary>
     public static int RoundIndex() => throw OnlyTranslated();
 
+    /// <summary>Says whose the faults from here on are: those of a lambda's call with so many indices, none to two.</summary>
+    public static void EnterRound(int rank, int first = 0, int second = 0)
+    {
+    }
+
     private static NotSupportedException OnlyTranslated() => new("This loop runs only as translated code.");
 }

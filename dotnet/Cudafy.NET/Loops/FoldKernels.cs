@@ -120,7 +120,7 @@ internal static class FoldKernels
         {
             for (long i = Math.Max(start, plan.From); i < end; i++)
             {
-                result = combine(result, plan.Source == FoldSource.Partials ? partials[(int)i] : element((int)i));
+                result = combine(result, plan.Source == FoldSource.Partials ? partials[(int)i] : At((int)i, element));
             }
             result = FoldLanes(thread, result, combine);
         }
@@ -159,14 +159,23 @@ internal static class FoldKernels
         for (int row = 0; row < WarpStep; row += Lanes)
         {
             long i = step + row + thread.LaneId;
-            result = combine(result, FoldLanes(thread, i >= from && i < end ? element((int)i) : identity, combine));
+            result = combine(result, FoldLanes(thread, i >= from && i < end ? At((int)i, element) : identity, combine));
         }
         return result;
     }
 
     [CudafyInline]
     private static T FoldFour<T>(int i, Func<int, T> element, Func<T, T, T> combine) =>
-        combine(combine(element(i), element(i + 1)), combine(element(i + 2), element(i + 3)));
+        combine(combine(At(i, element), At(i + 1, element)), combine(At(i + 2, element), At(i + 3, element)));
+
+    [CudafyInline]
+    private static T At<T>(int i, Func<int, T> element)
+    {
+        AnyOrder.EnterRound(1, i);
+        T value = element(i);
+        AnyOrder.EnterRound(0);
+        return value;
+    }
 
     // Every lane gets the result. No lane combines values out of order, so a checked operator fails only if it must.
     [CudafyInline]

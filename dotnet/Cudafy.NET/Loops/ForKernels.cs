@@ -13,6 +13,7 @@ internal static class ForKernels
     {
         while (AnyOrder.HasRound(from, to))
         {
+            AnyOrder.EnterRound(1, AnyOrder.RoundIndex());
             body(AnyOrder.RoundIndex());
         }
     }
@@ -26,7 +27,9 @@ internal static class ForKernels
         uint column = (uint)thread.blockIdx.x % across * (uint)thread.blockDim.x + (uint)thread.threadIdx.x;
         if (row < rows && column < columns)
         {
-            body(fromRow + (int)row, fromColumn + (int)column);
+            int i = fromRow + (int)row, j = fromColumn + (int)column;
+            AnyOrder.EnterRound(2, i, j);
+            body(i, j);
         }
     }
 }

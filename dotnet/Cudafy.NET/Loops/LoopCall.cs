@@ -22,7 +22,7 @@ internal sealed class LoopCall : IDisposable
     public bool RunsAsCSharp { get; }
 
     /// <summary>Runs the loop in order on this thread, where a debugger can step through it.</summary>
-    public void RunAsCSharp(string name, int from, int to, Action<int> body)
+    public void RunAsCSharp(string name, int from, int to, Action<int> body, int? row = null)
     {
         using DeviceStatics? statics = _kernel.ReadsMarkedFields ? new(_kernel.Prepare().Program) : null;
         for (int i = from; i < to; i++)
@@ -30,7 +30,8 @@ internal sealed class LoopCall : IDisposable
             if (KernelCode.Run(body, i) is { } cause)
             {
                 IEnumerable<string> nulls = cause is NullReferenceException ? _kernel.Captures.NullNames : [];
-                throw KernelCode.Fault(cause, name, $"index {i}{string.Concat(nulls.Select(capture => $", the captured '{capture}' is null"))}");
+                string index = row is null ? $"{i}" : $"({row}, {i})";
+                throw KernelCode.Fault(cause, name, $"loop index {index}{string.Concat(nulls.Select(capture => $", the captured '{capture}' is null"))}");
             }
         }
     }

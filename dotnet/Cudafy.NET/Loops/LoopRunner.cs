@@ -62,15 +62,13 @@ internal sealed partial class LoopRunner(Device device)
     {
         for (int row = fromRow; row < toRow; row++)
         {
-            call.RunAsCSharp(nameof(For), fromColumn, toColumn, column => body(row, column));
+            call.RunAsCSharp(nameof(For), fromColumn, toColumn, column => body(row, column), row);
         }
     }
 
     private static MethodInfo? LambdaOf(Delegate? lambda) => lambda switch
     {
         { HasSingleTarget: false } => throw new ArgumentException("A delegate with several targets cannot run on a device."),
-        { Target: not null, Method: { IsStatic: true, DeclaringType: not null } method } => throw new ArgumentException(
-            $"A delegate that is bound to the extension method {method.Name} cannot run on a device. A lambda that calls it can."),
         _ => lambda?.Method,
     };
 

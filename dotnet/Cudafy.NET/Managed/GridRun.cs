@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Runtime;
 
 namespace Cudafy.Managed;
 
@@ -23,6 +24,7 @@ internal sealed class GridRun(dim3 gridSize, dim3 blockSize, int sharedBytes, Ac
     private readonly List<KernelThread> _atBarrier = [];
     private readonly Stack<Worker> _idle = new();
     private readonly TaskCompletionSource _finished = new();
+    private readonly CancellationTokenSource _abandoned = new();
 
     private GBlock? _block;
     private long _blocksStarted;
@@ -59,6 +61,12 @@ internal sealed class GridRun(dim3 gridSize, dim3 blockSize, int sharedBytes, Ac
                 {
                     GiveTurn();
                 }
+            }
+            if (stalled >= patience && _failure is not null)
+            {
+                // They may be spinning for the one that failed.
+                _abandoned.Cancel();
+                return _failure;
             }
         }
 
@@ -251,7 +259,7 @@ internal sealed class GridRun(dim3 gridSize, dim3 blockSize, int sharedBytes, Ac
     {
         private GThread? _next;
 
-        public Worker(GridRun run) => new Thread(() => Work(run), StackBytes)
+        public Worker(GridRun run) => new Thread(() => WorkUntilAbandoned(run), StackBytes)
         {
             IsBackground = true,
             Name = "Cudafy kernel",
@@ -264,6 +272,21 @@ internal sealed class GridRun(dim3 gridSize, dim3 blockSize, int sharedBytes, Ac
         {
             _next = thread;
             Turn.Give();
+        }
+
+        private void WorkUntilAbandoned(GridRun run)
+        {
+            try
+            {
+                // Nothing else stops a loop that calls nothing of ours. All that such a thread may leave half done is dropped.
+#pragma warning disable SYSLIB0046
+                ControlledExecution.Run(() => Work(run), run._abandoned.Token);
+#pragma warning restore SYSLIB0046
+            }
+            catch (OperationCanceledException)
+            {
+                _next = null;
+            }
         }
 
         private void Work(GridRun run)

@@ -21,6 +21,7 @@ internal sealed class Capture
     public readonly Type DeclaredType;
     public readonly bool IsReference;
     public readonly bool IsDeviceArray;
+    public readonly bool HasDimensions;
 
     /// <summary>The real class that the kernel was translated for, if it was told one.</summary>
     public Type? RealType;
@@ -37,20 +38,27 @@ internal sealed class Capture
     /// <summary>Null for what is only on the way to others.</summary>
     public ManifestParameter? Parameter;
 
-    public Capture(int index, int lambda, Type target) =>
-        (Index, Lambda, Path, DeclaredType, IsReference) = (index, lambda, [], target, true);
+    /// <summary>The target of a static method's delegate is its first argument.</summary>
+    public Capture(int index, int lambda, MethodInfo method)
+        : this(index, lambda, [], null, method.IsStatic ? method.GetParameters()[0].ParameterType : method.DeclaringType!)
+    {
+    }
 
     public Capture(int index, Capture holder, string step)
+        : this(index, holder.Lambda, [.. holder.Path, step], FindField(holder.RealType ?? holder.DeclaredType, step), null) => Holder = holder;
+
+    private Capture(int index, int lambda, string[] path, FieldInfo? field, Type? target)
     {
-        (Index, Lambda, Path, Holder) = (index, holder.Lambda, [.. holder.Path, step], holder);
-        Field = FindField(holder.RealType ?? holder.DeclaredType, step);
-        DeclaredType = Field.FieldType;
+        (Index, Lambda, Path, Field, DeclaredType) = (index, lambda, path, field, target ?? field!.FieldType);
         IsReference = !DeclaredType.IsValueType && !DeclaredType.IsPointer;
         IsDeviceArray = DeclaredType.IsAssignableTo(typeof(IDeviceArray));
+        HasDimensions = DeclaredType.IsVariableBoundArray;
     }
 
     /// <summary>As the program spells it, without the compiler's own fields and marks.</summary>
-    public string Name => $"{Holder?.Name}.{SourceName(Field?.Name ?? "")}".Trim('.');
+    public string Name => Holder is null ? "this" : FieldNames;
+
+    private string FieldNames => $"{Holder?.FieldNames}.{SourceName(Field?.Name ?? "")}".Trim('.');
 
     // `<X>k__BackingField` is X; `<>4__this` and `CS$<>8__locals1` are nothing.
     private static string SourceName(string field) =>

@@ -88,10 +88,10 @@ internal sealed class CapturedValues : IDisposable
     {
         _device.RefuseRecording($"A lambda that uses the host array '{capture.Name}'");
         ManifestParameter use = capture.Parameter!;
-        if (use.Written && host is Array { LongLength: > 0 } array && FieldHolding(array, statics) is { } field)
+        if (host is Array array && (capture.IsObserved || (use.Written && array.LongLength > 0)) && FieldHolding(array, statics) is { } field)
         {
-            throw new CudafyHostException(
-                $"The lambda writes '{capture.Name}' and reads {field.DeclaringType}.{field.Name}, which are one array. Use '{capture.Name}' for both.");
+            throw new CudafyHostException($"The lambda {(use.Written ? "writes" : "compares")} '{capture.Name}' and reads " +
+                $"{field.DeclaringType}.{field.Name}, which are one array. Use '{capture.Name}' for both.");
         }
         // An array that is only written goes too, so that the elements that the loop leaves alone can be told.
         bool isNeeded = use.Read || use.Written;

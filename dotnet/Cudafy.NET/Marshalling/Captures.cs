@@ -63,12 +63,15 @@ internal sealed class Captures
             Capture capture = _all[i];
             object? value = values[i] = capture.Holder is { } holder
                 ? Step(capture, values[holder.Index], holder.RealType)
-                : (capture.Lambda == 0 ? first : second)!.Target ?? throw new CudafyHostException("The delegate of an instance method has a null target.");
-            mayDiffer |= value is null || capture.IsObserved || capture.Calls is not null;
+                : TargetOf((capture.Lambda == 0 ? first : second)!);
+            mayDiffer |= value is null || capture.IsObserved || capture.Calls is not null || capture.HasDimensions;
         }
         shape = mayDiffer ? ShapeOf(values) : ClosureShape.Declared;
         return values;
     }
+
+    private static object? TargetOf(Delegate lambda) =>
+        lambda.Target ?? (lambda.Method.IsStatic ? null : throw new CudafyHostException("The delegate of an instance method has a null target."));
 
     private static object? Step(Capture capture, object? holder, Type? expected) =>
         holder is not null && holder != Unreached && (expected is null || holder.GetType() == expected) ? capture.Field!.GetValue(holder) : Unreached;
@@ -89,19 +92,19 @@ internal sealed class Captures
                 {
                     sameAs--;
                 }
-                facts.Add(new ObjectFact(capture.Lambda, capture.Path, value?.GetType(), sameAs));
+                facts.Add(new ObjectFact(capture.Lambda, capture.Path, value?.GetType(), sameAs, Marshaller.LowerBoundsOf(value as Array)));
                 subjects.Add(value);
             }
         }
         return facts is null ? ClosureShape.Declared : new ClosureShape([.. facts]);
     }
 
-    // An array goes by its address, which says all there is to say.
+    // An array goes by its address and lengths, which say all but where its indices start.
     private bool IsUnusual(Capture capture, object value, object?[] values)
     {
         if (capture.Parameter is not null || value == Unreached)
         {
-            return false;
+            return capture.HasDimensions && Marshaller.LowerBoundsOf(value as Array).Length > 0;
         }
         // What the kernel was told stays a fact, so that each translation knows more than the one before.
         if (capture.RealType is not null || capture.Calls?.OverriddenBy(value.GetType()).Length > 0)
@@ -124,7 +127,7 @@ internal sealed class Captures
         if (capture is null)
         {
             Capture? holder = path.Length == 0 ? null : At(lambda, path[..^1]);
-            _all.Add(capture = holder is null ? new(_all.Count, lambda, _spec.Lambdas[lambda].DeclaringType!) : new(_all.Count, holder, path[^1]));
+            _all.Add(capture = holder is null ? new(_all.Count, lambda, _spec.Lambdas[lambda]) : new(_all.Count, holder, path[^1]));
         }
         return capture;
     }

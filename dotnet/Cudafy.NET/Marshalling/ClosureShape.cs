@@ -1,17 +1,18 @@
 namespace Cudafy.Host;
 
 /// <summary>What is true of the object at the end of a path from a lambda's target. A null type means null.</summary>
-internal sealed record ObjectFact(int Lambda, string[] Path, Type? Type, int SameAs)
+internal sealed record ObjectFact(int Lambda, string[] Path, Type? Type, int SameAs, int[] LowerBounds)
 {
     public bool Equals(ObjectFact? other) =>
-        other is not null && (Lambda, Type, SameAs) == (other.Lambda, other.Type, other.SameAs) && Path.AsSpan().SequenceEqual(other.Path);
+        other is not null && (Lambda, Type, SameAs) == (other.Lambda, other.Type, other.SameAs) && Path.AsSpan().SequenceEqual(other.Path) &&
+        LowerBounds.AsSpan().SequenceEqual(other.LowerBounds);
 
     public override int GetHashCode() => HashCode.Combine(Lambda, Path.LastOrDefault(), Type, SameAs);
 }
 
 /// <summary>
 /// How a closure differs from what its declarations say, in ways that its code could tell: what is null, what is of a
-/// derived class, and which names are one object. Each shape has a kernel of its own.
+/// derived class, which names are one object, and where arrays' indices start. Each shape has a kernel of its own.
 /// </summary>
 internal sealed class ClosureShape(ObjectFact[] facts) : IEquatable<ClosureShape>
 {

@@ -23,16 +23,26 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
     public static ElementType ElementOf(Type type) =>
         ElementType.Of(type == typeof(string) ? typeof(char) : type.IsArray ? type.GetElementType()! : type);
 
-    /// <summary>Device code counts from 0, and so would get other elements than .NET does.</summary>
-    public static void RequireZeroBased(Array host)
+    /// <summary>None if all are 0.</summary>
+    public static int[] LowerBoundsOf(Array? host)
     {
-        for (int dimension = 0; dimension < host.Rank; dimension++)
+        for (int dimension = 0; dimension < host?.Rank; dimension++)
         {
-            if (host.GetLowerBound(dimension) is not 0 and int bound)
+            if (host.GetLowerBound(dimension) != 0)
             {
-                throw new CudafyHostException(
-                    $"Dimension {dimension} of a {host.GetType()} starts at {bound}, and on a device at 0. Use Array.Copy to make one that starts at 0.");
+                return [.. Enumerable.Range(0, host.Rank).Select(host.GetLowerBound)];
             }
+        }
+        return [];
+    }
+
+    /// <summary>Only a loop is translated for the bounds of what it captures. Other code would get other elements than .NET does.</summary>
+    public static void RequireZeroBased(Array? host)
+    {
+        if (LowerBoundsOf(host) is { Length: > 0 } bounds)
+        {
+            throw new CudafyHostException($"The indices of a {host!.GetType()} start at ({string.Join(", ", bounds)}), and those of a field " +
+                "on a device at 0. Capture it in a loop, or use Array.Copy to make one that starts at 0.");
         }
     }
 
@@ -55,7 +65,7 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
         {
             return Place(host, isNeeded);
         }
-        int[] lengths = LengthsOf(host);
+        int[] lengths = device.LengthsOf(host);
         var pin = GCHandle.Alloc(host, GCHandleType.Pinned);
         try
         {
@@ -141,16 +151,10 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
     {
         string text => device.AllocateMemory(ElementType.Of<char>(), text.Length),
         Array array when array.GetType().GetElementType() is { IsValueType: false, IsPointer: false } held =>
-            device.AllocateMemory(LayoutOf(held).Reference, LengthsOf(array)),
-        Array array => device.AllocateMemory(ElementOf(array.GetType()), LengthsOf(array)),
+            device.AllocateMemory(LayoutOf(held).Reference, device.LengthsOf(array)),
+        Array array => device.AllocateMemory(ElementOf(array.GetType()), device.LengthsOf(array)),
         _ => device.AllocateMemory(LayoutOf(host.GetType()).Instance, 1),
     };
-
-    private int[] LengthsOf(Array host)
-    {
-        RequireZeroBased(host);
-        return device.LengthsOf(host);
-    }
 
     private ClassLayout LayoutOf(Type type) => resident?.LayoutOf(type) ?? throw new CudafyHostException(
         $"The device's layout of {type} is not known. Mark the class [Cudafy], or first load a module whose kernels use it.");
@@ -172,6 +176,7 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
             }
             else if (field.Info.GetValue(host) is { } target)
             {
+                RequireZeroBased(target as Array);
                 DevicePtrEx memory = MemoryOf(target);
                 Unsafe.WriteUnaligned(to + field.Offset, memory.Pointer);
                 memory.GetDimensions().AsSpan(0, field.Rank).CopyTo(new Span<int>(to + field.Offset + sizeof(long), field.Rank));

@@ -143,6 +143,16 @@ TEST_F(Loadable, WithNoCompilerBothVersionsAreNamed) {
     EXPECT_EQ(loadable_image(holding({ptx(75, "8.4")}), {80, 12040}), ptx(75, "8.4").data);
 }
 
+TEST_F(Loadable, ATargetKeepsItsLetterAndSuitsOnlyItsOwnGpus) {
+    install_nvcc(R"(echo "$*" > module.out)");
+    Module module = kernel_module();
+    set_options(module, {.arguments = split_arguments("-arch sm_90a -gencode=arch=compute_100f,code=sm_100f")}, ".");
+    module.images = {ptx_of(module, 90).image.value()};
+    EXPECT_TRUE(contains(loadable_image(module, {90, 13000}), "-ptx -arch=sm_90a "));
+    EXPECT_TRUE(contains(loadable_image(module, {100, 13000}), "-cubin -arch=sm_100f "));
+    EXPECT_TRUE(contains(loadable_image(module, {80, 13000}), "-cubin -arch=sm_80 "));
+}
+
 TEST_F(Loadable, CodeThatDoesNotFitIsRebuiltOnce) {
     install_nvcc(R"(echo "$*" > module.out)", "12.8");
     for (int round = 0; round < 2; ++round)

@@ -44,19 +44,24 @@ public sealed class PrintingTests
         "-42 4294967254 ffffffd6|-5.25 1.000000e+10 0.5|e text -42 -180388626432 100%\n-42  |-0042|-42.000000\n", Print(build, "OldForm").Device);
 
     [Fact]
-    public void LinesOfDifferentThreadsDoNotMix()
+    public void LinesOfDifferentThreadsDoNotMix() => AssertChorus("Sing", i => $"thread {i} has {i}.5");
+
+    [Fact]
+    public void NorDoLinesOfMoreValuesThanPrintfTakes() => AssertChorus("Chant", i => string.Concat(Enumerable.Repeat(i, 40)));
+
+    [Fact]
+    public void CompilesForAGpu() => Devices.CompileForAGpu(Translate(Class("CSharp.Release")));
+
+    private static void AssertChorus(string kernel, Func<int, string> line)
     {
         GPGPU gpu = Devices.Shared("Release", "Chorus");
         string printed = NativeOutput.Of(() =>
         {
-            gpu.Launch(4, 64, "Sing");
+            gpu.Launch(4, 64, kernel);
             gpu.Synchronize();
         });
-        Assert.Equal(Enumerable.Range(0, 256).Select(i => $"thread {i} has {i}.5").Order(), printed.TrimEnd().Split('\n').Order());
+        Assert.Equal(Enumerable.Range(0, 256).Select(line).Order(), printed.TrimEnd().Split('\n').Order());
     }
-
-    [Fact]
-    public void CompilesForAGpu() => Devices.CompileForAGpu(Translate(Class("CSharp.Release")));
 
     private static Type Class(string build) => FixtureCatalog.Class($"Language.{build}", FixtureClass);
 

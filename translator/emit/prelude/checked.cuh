@@ -9,7 +9,7 @@ template <typename T>
 inline constexpr bool is_signed = T(-1) < T(0);
 
 template <typename T>
-__device__ __forceinline__ T checked_add(T x, T y, int site) {
+__device__ __forceinline__ T checked_add(T x, T y, Site site) {
     const T sum = T(static_cast<unsigned long long>(x) + y);
     if constexpr (is_signed<T>) {
         require(((x ^ sum) & (y ^ sum)) >= 0, site);
@@ -20,7 +20,7 @@ __device__ __forceinline__ T checked_add(T x, T y, int site) {
 }
 
 template <typename T>
-__device__ __forceinline__ T checked_subtract(T x, T y, int site) {
+__device__ __forceinline__ T checked_subtract(T x, T y, Site site) {
     const T difference = T(static_cast<unsigned long long>(x) - y);
     if constexpr (is_signed<T>) {
         require(((x ^ y) & (x ^ difference)) >= 0, site);
@@ -31,7 +31,7 @@ __device__ __forceinline__ T checked_subtract(T x, T y, int site) {
 }
 
 template <typename T>
-__device__ __forceinline__ T checked_multiply(T x, T y, int site) {
+__device__ __forceinline__ T checked_multiply(T x, T y, Site site) {
     const unsigned long long low = static_cast<unsigned long long>(x) * y;
     const T product = T(low);
     if constexpr (sizeof(T) == 4) {
@@ -45,7 +45,7 @@ __device__ __forceinline__ T checked_multiply(T x, T y, int site) {
 }
 
 template <typename To, typename From>
-__device__ __forceinline__ To checked_cast(From x, int site) {
+__device__ __forceinline__ To checked_cast(From x, Site site) {
     if constexpr (From(0.5) != From(0)) {
         constexpr double half_range = double(1ULL << (8 * sizeof(To) - 1));
         const double whole = trunc(double(x));

@@ -1,34 +1,50 @@
 // What becomes of an exception: the first thread to fail leaves a record for the host, and each one that fails ends.
-// A site is an index into the module's table of fault sites.
 #pragma once
 
 #ifndef CUDAFY_CHECKS
 #define CUDAFY_CHECKS 0
 #endif
 
-#ifdef CUDAFY_EMULATOR
-extern "C" [[noreturn]] __device__ void __cudafy_fault(int site, long long index, long long length, int dimension);
-#else
+#ifndef CUDAFY_EMULATOR
 __device__ struct cudafy_fault_record {
     int site, block[3], thread[3], dimension;
     long long index, length;
+    int round_rank, round[2];
 } cudafy_fault;
 #endif
 
 namespace cudafy {
 
-[[noreturn]] __device__ __forceinline__ void fault(int site, long long index = 0, long long length = 0,
+// The indices that a loop's lambda was called with. Outside one there are none.
+struct Round {
+    int rank, first, second;
+
+    __device__ __forceinline__ void enter(int indices, int i, int j) { *this = {indices, i, j}; }
+};
+
+struct Site {
+    // An index into the module's table of fault sites.
+    int number;
+    Round round;
+
+    __device__ __forceinline__ Site(int number, Round round = {}) : number(number), round(round) {}
+};
+
+[[noreturn]] __device__ __forceinline__ void fault(Site site, long long index = 0, long long length = 0,
                                                    int dimension = 0) {
+    const Round round = site.round;
 #ifdef CUDAFY_EMULATOR
-    __cudafy_fault(site, index, length, dimension);
+    __cudafy_fault_in_round(site.number, index, length, dimension, round.rank, round.first, round.second);
 #else
-    if (atomicCAS(&cudafy_fault.site, 0, site + 1) == 0) {
-        cudafy_fault = {site + 1,
+    if (atomicCAS(&cudafy_fault.site, 0, site.number + 1) == 0) {
+        cudafy_fault = {site.number + 1,
                         {int(blockIdx.x), int(blockIdx.y), int(blockIdx.z)},
                         {int(threadIdx.x), int(threadIdx.y), int(threadIdx.z)},
                         dimension,
                         index,
-                        length};
+                        length,
+                        round.rank,
+                        {round.first, round.second}};
     }
     // A trap would destroy the context.
     asm volatile("exit;" ::: "memory");
@@ -47,13 +63,13 @@ __device__ __forceinline__ unsigned count_spin(unsigned rounds) {
     return rounds + 1;
 }
 
-__device__ __forceinline__ void require(bool holds, int site) {
+__device__ __forceinline__ void require(bool holds, Site site) {
     if (!holds) {
         fault(site);
     }
 }
 
-__device__ __forceinline__ void check(bool holds, int site) {
+__device__ __forceinline__ void check(bool holds, Site site) {
     require(holds || !CUDAFY_CHECKS, site);
 }
 

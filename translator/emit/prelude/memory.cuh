@@ -16,6 +16,15 @@ __device__ __forceinline__ void store_release(T* address, T value) {
     *static_cast<volatile T*>(address) = value;
 }
 
+template <typename T>
+__device__ __forceinline__ bool can_access(T* address) {
+#ifdef CUDAFY_EMULATOR
+    return true;
+#else
+    return reinterpret_cast<unsigned long long>(address) % alignof(T) == 0;
+#endif
+}
+
 // Byte by byte, since a compiler would take a pointer's alignment from the type that it once had.
 __device__ __forceinline__ void copy_bytes(void* to, const void* from, unsigned count) {
     for (unsigned i = 0; i < count; ++i) {

@@ -5,7 +5,7 @@
 namespace cudafy {
 
 template <typename T>
-__device__ __forceinline__ T* range(T* array, int length, long long start, long long count, int site) {
+__device__ __forceinline__ T* range(T* array, int length, long long start, long long count, Site site) {
     check(start >= 0 && count >= 0 && count <= length - start, site);
     return array + start;
 }

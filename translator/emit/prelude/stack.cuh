@@ -2,8 +2,9 @@
 #pragma once
 
 #ifndef CUDAFY_EMULATOR
-// An address in local memory, and so the same for all of a kernel's threads.
-__device__ unsigned cudafy_stack_floor;
+// An address in local memory, and so the same for all of a kernel's threads. Kernels that are loaded together may run
+// together, and each has the stack that the deepest needs, so the lowest floor holds for all.
+__device__ unsigned cudafy_stack_floor = ~0u;
 #endif
 
 namespace cudafy {
@@ -22,7 +23,10 @@ __device__ __forceinline__ unsigned stack_pointer() {
 }
 
 __device__ __forceinline__ void limit_stack(int bytes) {
-    cudafy_stack_floor = stack_pointer() - bytes;
+    const unsigned floor = stack_pointer() - bytes;
+    if (floor < cudafy_stack_floor) {
+        atomicMin(&cudafy_stack_floor, floor);
+    }
 }
 
 __device__ __forceinline__ bool has_stack() {

@@ -16,7 +16,7 @@ constexpr std::int64_t max_array_bytes = 256 << 10;
 // Negative if a length is.
 std::optional<std::int64_t> element_count(const Expr& array) {
     std::int64_t count = 1;
-    for (const Expr* length : array.operands.subspan(1)) {
+    for (const Expr* length : array.operands.subspan(1, array.type->rank)) {
         if (!length->is_constant()) {
             return std::nullopt;
         }

@@ -10,7 +10,7 @@ using namespace ir;
 
 // As the calling convention has it: `a` and `aLen0`.
 std::string part_name(const Variable& whole, const Field& field) {
-    if (whole.type->is_array()) {
+    if (whole.type->is_array() && field.index <= whole.type->rank) {
         return field.index == 0 || whole.name.empty() ? whole.name
                                                       : whole.name + "Len" + std::to_string(field.index - 1);
     }

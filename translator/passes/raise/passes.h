@@ -29,6 +29,8 @@ void check_alignment(ir::Program& program, ir::Function& function);
 void report_refusals(ir::Program& program, bool may_defer);
 // Hides from CUDA's assembler the forms that it optimises wrongly.
 void avoid_assembler_bugs(ir::Program& program, ir::Function& function);
+// Hands a loop's indices down to each function that can fail, so that a fault names its round.
+void track_rounds(ir::Program& program);
 // Lists the fault sites in the manifest.
 void number_sites(ir::Program& program);
 // Lists the structs, globals and included files that the program uses, and names them and its functions.

@@ -49,27 +49,6 @@ internal static class Elements
         return i;
     }
 
-    /// <summary>Heapsort, since a GPU thread has little stack; short runs by insertion. Items may be empty.</summary>
-    public static void Sort<T, TItem>(Span<T> span, Span<TItem> items, Comparison<T> compare)
-    {
-        if (span.Length <= 16)
-        {
-            for (int next = 1; next < span.Length; next++)
-            {
-                for (int i = next; i > 0 && compare(span.At(i), span.At(i - 1)) < 0; i--)
-                    Swap(span, items, i, i - 1);
-            }
-            return;
-        }
-        for (int root = span.Length / 2 - 1; root >= 0; root--)
-            SiftDown(span, items, root, span.Length, compare);
-        for (int end = span.Length - 1; end > 0; end--)
-        {
-            Swap(span, items, 0, end);
-            SiftDown(span, items, 0, end, compare);
-        }
-    }
-
     public static int BinarySearch<T>(ReadOnlySpan<T> span, T value)
     {
         int low = 0, high = span.Length - 1;
@@ -84,26 +63,5 @@ internal static class Elements
                 high = middle - 1;
         }
         return ~low;
-    }
-
-    private static void Swap<T, TItem>(Span<T> span, Span<TItem> items, int i, int j)
-    {
-        Swap(span, i, j);
-        if (!items.IsEmpty)
-            Swap(items, i, j);
-    }
-
-    private static void SiftDown<T, TItem>(Span<T> span, Span<TItem> items, int root, int end, Comparison<T> compare)
-    {
-        while (root < end / 2)
-        {
-            int child = 2 * root + 1;
-            if (child + 1 < end && compare(span.At(child), span.At(child + 1)) < 0)
-                child++;
-            if (compare(span.At(root), span.At(child)) >= 0)
-                return;
-            Swap(span, items, root, child);
-            root = child;
-        }
     }
 }

@@ -8,6 +8,7 @@ namespace System;
 public class Exception;
 public class ArgumentException : Exception;
 public class ArithmeticException : Exception;
+public class DataMisalignedException : Exception;
 public class DivideByZeroException : ArithmeticException;
 public class OverflowException : ArithmeticException;
 public class IndexOutOfRangeException : Exception;

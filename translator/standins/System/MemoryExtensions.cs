@@ -30,16 +30,19 @@ public static class MemoryExtensions
     }
 
     public static void CopyTo<T>(this T[] source, Span<T> destination) => source.AsSpan().CopyTo(destination);
-    public static void Sort<T>(this Span<T> span) => span.Sort(static (x, y) => Op.DefaultCompare(x, y));
-    public static void Sort<T>(this Span<T> span, Comparison<T> comparison) => Elements.Sort<T, T>(span, default, comparison);
+    public static void Sort<T>(this Span<T> span) => SortByDefault(new Sorting<T, T>(span, default));
+    public static void Sort<T>(this Span<T> span, Comparison<T> comparison) => new Sorting<T, T>(span, default).Sort(0, comparison);
 
-    public static void Sort<TKey, TItem>(this Span<TKey> keys, Span<TItem> items) =>
-        keys.Sort(items, static (x, y) => Op.DefaultCompare(x, y));
+    public static void Sort<TKey, TItem>(this Span<TKey> keys, Span<TItem> items)
+    {
+        Op.Check<ArgumentException>(keys.Length == items.Length);
+        SortByDefault(new Sorting<TKey, TItem>(keys, items));
+    }
 
     public static void Sort<TKey, TItem>(this Span<TKey> keys, Span<TItem> items, Comparison<TKey> comparison)
     {
         Op.Check<ArgumentException>(keys.Length == items.Length);
-        Elements.Sort(keys, items, comparison);
+        new Sorting<TKey, TItem>(keys, items).Sort(0, comparison);
     }
 
     public static void Reverse<T>(this Span<T> span)
@@ -167,4 +170,7 @@ public static class MemoryExtensions
 
     private static bool HasAt<T>(this ReadOnlySpan<T> span, int start, ReadOnlySpan<T> part) =>
         part.CommonPrefixLength(new ReadOnlySpan<T>(in span.At(start), part.Length)) == part.Length;
+
+    private static void SortByDefault<TKey, TItem>(Sorting<TKey, TItem> sorting) =>
+        sorting.Sort(sorting.MoveNaNsToFront(), static (x, y) => Op.DefaultCompare(x, y));
 }

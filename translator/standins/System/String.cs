@@ -20,8 +20,20 @@ public sealed class String
         left is null || right is null ? left is null == right is null : left.AsSpan().SequenceEqual(right.AsSpan());
 
     public static bool IsNullOrEmpty(string? text) => text is null || text.Length == 0;
-    public static int CompareOrdinal(string? left, string? right) =>
-        left is null || right is null ? (left is null ? 0 : 1) - (right is null ? 0 : 1) : left.AsSpan().SequenceCompareTo(right.AsSpan());
+
+    // .NET compares two characters at a time, so the zero that ends the shorter string may take part.
+    public static int CompareOrdinal(string? left, string? right)
+    {
+        if (left is null || right is null)
+            return (left is null ? 0 : 1) - (right is null ? 0 : 1);
+        int common = Math.Min(left.Length, right.Length);
+        for (int i = 0; i < common || (i == common && (i == 0 || i % 2 == 1)); i++)
+        {
+            if ((i < left.Length ? left[i] : 0) - (i < right.Length ? right[i] : 0) is not 0 and int order)
+                return order;
+        }
+        return left.Length - right.Length;
+    }
 
     public bool Equals(string? other) => Equals(this, other);
     public ref readonly char GetPinnableReference() => ref Op.Data(this);

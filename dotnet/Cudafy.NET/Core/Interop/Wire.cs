@@ -45,6 +45,13 @@ internal sealed class WireWriter
         return this;
     }
 
+    internal WireWriter Numbers(int[] values)
+    {
+        Number(values.Length);
+        Array.ForEach(values, value => Number(value));
+        return this;
+    }
+
     internal WireWriter Record(IWireRecord record)
     {
         record.Write(this);

@@ -174,6 +174,7 @@ internal sealed class CapturedObject : IWireRecord
     internal readonly string[] Path;
     internal readonly string Type;
     internal readonly int SameAs;
+    internal readonly int[] LowerBounds;
 
     internal CapturedObject(WireReader reader)
     {
@@ -181,18 +182,20 @@ internal sealed class CapturedObject : IWireRecord
         Path = reader.Texts();
         Type = reader.Text();
         SameAs = reader.Number();
+        LowerBounds = reader.Numbers();
     }
 
-    internal CapturedObject(int lambda, string[] path, string type, int sameAs)
+    internal CapturedObject(int lambda, string[] path, string type, int sameAs, int[] lowerBounds)
     {
         Lambda = lambda;
         Path = path;
         Type = type;
         SameAs = sameAs;
+        LowerBounds = lowerBounds;
     }
 
     public void Write(WireWriter writer) =>
-        writer.Number(Lambda).Texts(Path).Text(Type).Number(SameAs);
+        writer.Number(Lambda).Texts(Path).Text(Type).Number(SameAs).Numbers(LowerBounds);
 }
 
 internal sealed class BoundCalls

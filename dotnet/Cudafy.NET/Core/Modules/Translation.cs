@@ -84,7 +84,7 @@ internal sealed unsafe class Translation
             Note(type);
         }
 
-        return new CapturedObject(fact.Lambda, fact.Path, fact.Type?.AssemblyQualifiedName ?? "", fact.SameAs);
+        return new CapturedObject(fact.Lambda, fact.Path, fact.Type?.AssemblyQualifiedName ?? "", fact.SameAs, fact.LowerBounds);
     }
 
     private void Note(Type type)

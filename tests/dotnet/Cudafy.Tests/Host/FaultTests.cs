@@ -88,7 +88,6 @@ public sealed class FaultTests : IDisposable
     [InlineData(nameof(Kernels.FailBeforeSignal))]
     public void AFaultedThreadHoldsUpNoSpin(string kernel)
     {
-        Assert.SkipWhen(_gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, "Nothing can end a thread that spins in C#.");
         int[] state = _gpu.Allocate<int>(2);
         Faults(() => _gpu.Launch(3, 64, kernel, state, 2), "IndexOutOfRangeException");
         _gpu.Set(state);

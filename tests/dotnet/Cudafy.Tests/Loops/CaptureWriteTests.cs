@@ -68,10 +68,6 @@ public class CaptureWriteTests
         Refused(i => r[i] = new Vector<int>(r, i)[0], "'Vector<int>' is not available");
     }
 
-    [Fact]
-    public void ADelegateBoundToAnExtensionMethodIsRefused() => Assert.Contains(
-        "extension method ElementAt", Assert.Throws<ArgumentException>(() => _gpu.Sum(0, 1, new List<int> { 1 }.ElementAt)).Message);
-
     private static int Twice(ref int value) => 2 * value;
 
     private void Refused(Action<int> body, params string[] parts)

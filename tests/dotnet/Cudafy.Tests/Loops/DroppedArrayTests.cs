@@ -39,6 +39,9 @@ public sealed class DroppedArrayTests : IDisposable
     }
 
     [Fact]
+    public void ADroppedHandleDoesNot() => Assert.False(Survives(Drop(array => _gpu.Set((int[])array))));
+
+    [Fact]
     public void AGraphKeepsItUntilItIsDisposed()
     {
         ulong id = Drop(array => _kept = _gpu.Record(() => _gpu.Launch(1, 1, Raise, array[1..])));

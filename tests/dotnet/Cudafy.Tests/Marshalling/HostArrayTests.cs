@@ -61,11 +61,9 @@ public class HostArrayTests
     }
 
     [Fact]
-    public void ArraysThatADeviceCannotIndexAreRefused()
+    public void AnArrayThatADeviceCannotIndexIsRefused()
     {
         Assert.SkipWhen(Gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, ".NET itself runs the loop.");
-        var sheet = (int[,])Array.CreateInstance(typeof(int), [2, 2], [1, 1]);
-        Refused(() => Gpu.For(0, 1, i => sheet[1, 1] = 1), "starts at 1");
         var huge = new byte[50_000, 50_000];
         Refused(() => Gpu.For(0, 1, i => huge[i, i] = 1), "at most 2147483647 elements");
     }

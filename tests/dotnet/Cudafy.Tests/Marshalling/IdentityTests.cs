@@ -99,11 +99,22 @@ public class IdentityTests
     public void StaticArraysAreComparedOnlyWhereEachHasOneName()
     {
         Agree(_r, i => _r[i] = (i == 0 ? Left : Right) == Left ? 1 : 0);
-        short[] captured = Other;
         string text = "ab";
         Assert.Contains("static", Assert.Throws<CudafyLanguageException>(() => Agree(_r, i => _r[i] = First == Again ? 1 : 0)).Message);
-        Assert.Contains("Other", Assert.Throws<CudafyLanguageException>(() => Agree(_r, i => _r[i] = captured == Other ? 1 : 0)).Message);
         Assert.Contains("literal", Assert.Throws<CudafyLanguageException>(() => Agree(_r, i => _r[i] = ReferenceEquals(text, "ab") ? 1 : 0)).Message);
+    }
+
+    [Fact]
+    public void CapturedArraysAreComparedBesideAStaticOneThatIsNoneOfThem()
+    {
+        short[] a = [1, 2], b = a;
+        void Compare() => Agree(_r, i => _r[i] = (a == b ? 10 : 0) + (b == Other ? 20 : 0) + Other[i]);
+        Compare();
+        b = [1, 2];
+        Compare();
+        b = Other;
+        Assert.SkipWhen(RunsAsCSharp, "C# has only one copy.");
+        Host.Refusal.Refused(Compare, "compares 'b'", "Other");
     }
 
     [Fact]

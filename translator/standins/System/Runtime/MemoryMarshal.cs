@@ -14,13 +14,13 @@ public static class MemoryMarshal
     public static ReadOnlySpan<byte> AsBytes<T>(ReadOnlySpan<T> span) => Cast<T, byte>(span);
 
     public static Span<TTo> Cast<TFrom, TTo>(Span<TFrom> span) =>
-        new(ref Op.As<TFrom, TTo>(ref span.At(0)), CastLength<TFrom, TTo>(span.Length));
+        new(ref Aligned<TFrom, TTo>(in span.At(0), span.Length), CastLength<TFrom, TTo>(span.Length));
 
     public static ReadOnlySpan<TTo> Cast<TFrom, TTo>(ReadOnlySpan<TFrom> span) =>
-        new(in Op.As<TFrom, TTo>(in span.At(0)), CastLength<TFrom, TTo>(span.Length));
+        new(in Aligned<TFrom, TTo>(in span.At(0), span.Length), CastLength<TFrom, TTo>(span.Length));
 
-    public static ref T AsRef<T>(Span<byte> bytes) => ref Op.As<byte, T>(ref Start<T>(bytes));
-    public static ref readonly T AsRef<T>(ReadOnlySpan<byte> bytes) => ref Op.As<byte, T>(ref Start<T>(bytes));
+    public static ref T AsRef<T>(Span<byte> bytes) => ref Aligned<byte, T>(ref Start<T>(bytes), bytes.Length);
+    public static ref readonly T AsRef<T>(ReadOnlySpan<byte> bytes) => ref Aligned<byte, T>(ref Start<T>(bytes), bytes.Length);
     public static T Read<T>(ReadOnlySpan<byte> bytes) => Unsafe.ReadUnaligned<T>(ref Start<T>(bytes));
     public static void Write<T>(Span<byte> bytes, in T value) => Unsafe.WriteUnaligned(ref Start<T>(bytes), value);
 
@@ -40,6 +40,18 @@ public static class MemoryMarshal
     }
 
     private static ref byte Start<T>(ReadOnlySpan<byte> bytes) => ref GetReference(bytes.Slice(0, Op.SizeOf<T>()));
+
+    // A misaligned access would destroy a GPU's context.
+    private static ref TTo Aligned<TFrom, TTo>(ref readonly TFrom first, int length)
+    {
+        ref TTo result = ref Op.As<TFrom, TTo>(in first);
+        if (Op.AlignmentOf<TTo>() > Op.AlignmentOf<TFrom>())
+            Op.Check<DataMisalignedException>(CanAccess(ref result) || CastLength<TFrom, TTo>(length) == 0);
+        return ref result;
+    }
+
+    [Intrinsic]
+    private static extern bool CanAccess<T>(ref T place);
 
     private static int CastLength<TFrom, TTo>(int length)
     {

@@ -1,0 +1,54 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Cudafy.Host;
+using static Cudafy.Tests.Host.Refusal;
+
+namespace Cudafy.Tests.Loops;
+
+public sealed class LoopFaultTests : IDisposable
+{
+    private readonly GPGPU _gpu = TestDevice.Create();
+
+    public void Dispose() => _gpu.Dispose();
+
+    [Fact]
+    public void AFaultNamesItsIndex()
+    {
+        using DeviceArray<int> r = _gpu.CreateArray<int>(4_000_000);
+        Faults(() => _gpu.For(5, r.Length, i => r[i] = i == 777_777 ? throw new InvalidOperationException() : i), "loop index 777777");
+        Faults(() => _gpu.For(-3, 1000, i => r[i + 3] = Nested(i + 2)), "DivideByZeroException", "loop index -2");
+        Faults(() => _gpu.For(2, 50, -9, 70, (row, column) => r[row] = Nested(1000 * row + column - 41_063)), "loop index (41, 63)");
+    }
+
+    [Fact]
+    public void AReductionNamesOnlyTheIndexOfAnElement()
+    {
+        Faults(() => _gpu.Sum(0, 4_000_000, i => Nested(i - 3_000_001)), "loop index 3000001");
+        Assert.SkipWhen(_gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, "C# combines each element as it comes.");
+        Assert.DoesNotContain("loop index", Assert.Throws<CudafyHostException>(() => _gpu.Reduce(0, 9, 0, i => int.MaxValue, (a, b) => checked(a + b))).Message);
+    }
+
+    [Fact]
+    public void AMisalignedCastLeavesTheDeviceUsable()
+    {
+        byte[] bytes = [1, 2, 3, 4, 5, 6, 7, 8];
+        int Read(int start) => _gpu.Sum(0, 1, _ => MemoryMarshal.Cast<byte, int>(bytes.AsSpan(start))[0]);
+        if (TestDevice.IsGpu)
+        {
+            Refused(() => Read(1), "DataMisalignedException");
+        }
+        else
+        {
+            Assert.Equal(0x05040302, Read(1));
+        }
+        Assert.Equal(0x08070605, Read(4));
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static int Nested(int x) => Inverse(x) + 1;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static int Inverse(int x) => 100 / x;
+
+    private void Faults(Action loop, params string[] parts) => Refused(loop + _gpu.Synchronize, parts);
+}

@@ -3,9 +3,9 @@
 option(CUDAFY_SANITIZE "Build with ASan and UBSan, and build the fuzzers (needs Clang)" OFF)
 
 if(CUDAFY_SANITIZE)
-    # vptr needs type information for every class, which LLVM's may lack.
+    # vptr needs type information for every class, which LLVM's may lack. Tracing comparisons doubles a run's time.
     add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr -fno-sanitize-recover=all
-        -fno-omit-frame-pointer -gline-tables-only)
+        -fno-sanitize-coverage=trace-cmp,stack-depth -fno-omit-frame-pointer -gline-tables-only)
     add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -65,7 +65,9 @@ Origin Definition::origin() const {
 
 AssemblySet::AssemblySet(std::vector<std::string> references) : references_(std::move(references)) {
     LoadedAssembly& standins = assemblies_.emplace_back();
-    standins.file = metadata::Assembly::from_bytes(standin_assembly(), "stand-ins");
+    // Never destroyed, since a thread may still be translating when the program ends.
+    static const auto* const parsed = metadata::Assembly::from_bytes(standin_assembly(), "stand-ins").release();
+    standins.file = {std::shared_ptr<void>(), parsed};
     standins.is_standins = true;
 }
 

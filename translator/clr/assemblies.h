@@ -13,7 +13,7 @@ namespace cudafy::clr {
 using metadata::Token;
 
 struct LoadedAssembly {
-    std::unique_ptr<metadata::Assembly> file;
+    std::shared_ptr<const metadata::Assembly> file;
     bool is_standins = false;
     // It gave code or a layout, so the module depends on it.
     bool is_used = false;

@@ -250,7 +250,9 @@ TEST_F(GpuUnits, AFaultInAnyFormIsReportedOnce) {
     const auto failing_at = [](int site) {
         return [site](const auto&) {
             const FaultRecord record{site + 1};
-            std::memcpy(mock::own_global(fault_record_symbol).data(), &record, sizeof record);
+            // It is of format 1's size, which is less than today's.
+            auto& global = mock::own_global(fault_record_symbol);
+            std::memcpy(global.data(), &record, global.size());
         };
     };
     mock::state().kernels["a_alone"] = failing_at(0);

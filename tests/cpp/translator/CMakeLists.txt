@@ -8,8 +8,22 @@ cudafy_csharp(${out}/Refused.dll SOURCES ${folder}/Marks.cs ${folder}/Refused.cs
 add_custom_target(translator_fixtures DEPENDS ${out}/Debug.dll ${out}/Release.dll ${out}/Refused.dll)
 
 cudafy_test(translator cudafy_optimise cudafy_raise cudafy_pipeline cudafy_platform)
-cudafy_fuzzer(assembly SOURCES fuzz/assembly_fuzzer.cpp USES cudafy_pipeline cudafy_platform RUNS 1000 SEEDS ${out})
-foreach(target translator_tests assembly_fuzzer)
-    add_dependencies(${target} translator_fixtures)
-    target_compile_definitions(${target} PRIVATE FIXTURES="${out}")
-endforeach()
+add_dependencies(translator_tests translator_fixtures)
+target_compile_definitions(translator_tests PRIVATE FIXTURES="${out}")
+
+# A run takes as long as its assembly takes to translate, so each seed is one small kernel.
+set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
+cudafy_fuzzer(assembly SOURCES fuzz/assembly_fuzzer.cpp USES cudafy_pipeline cudafy_platform RUNS 10000 SEEDS ${seeds}
+    OPTIONS -entropic_scale_per_exec_time=1)
+target_compile_definitions(assembly_fuzzer PRIVATE SEEDS="${seeds}")
+if(CUDAFY_SANITIZE)
+    file(GLOB seed_sources CONFIGURE_DEPENDS ${folder}/seeds/*.cs)
+    foreach(source ${seed_sources})
+        get_filename_component(name ${source} NAME_WE)
+        cudafy_csharp(${seeds}/${name}.dll SOURCES ${folder}/Marks.cs ${source} OPTIONS -optimize)
+        cudafy_csharp(${seeds}/${name}.Debug.dll SOURCES ${folder}/Marks.cs ${source})
+        target_sources(assembly_fuzzer PRIVATE ${seeds}/${name}.dll ${seeds}/${name}.Debug.dll)
+    endforeach()
+    cudafy_csharp(${seeds}/Lines.dll SOURCES ${folder}/Marks.cs ${folder}/seeds/Closures.cs OPTIONS -debug:portable)
+    target_sources(assembly_fuzzer PRIVATE ${seeds}/Lines.dll)
+endif()

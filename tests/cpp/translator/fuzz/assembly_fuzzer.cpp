@@ -17,6 +17,11 @@ void write(const std::string& path, std::string_view bytes) {
 
 } // namespace
 
+// Running a finding again with ASAN_OPTIONS=malloc_context_size=30 tells where its memory came from.
+extern "C" const char* __asan_default_options() { // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+    return "malloc_context_size=0:quarantine_size_mb=16";
+}
+
 // A byte more or less spoils every offset after it, so most changes are made in place.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
                                                unsigned seed) {
@@ -34,14 +39,14 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace cudafy;
     static const platform::TemporaryFolder folder;
-    static const std::string assembly = platform::read_file(FIXTURES "/Release.dll");
-    static const std::string pdb = platform::read_file(FIXTURES "/Release.pdb");
+    static const std::string assembly = platform::read_file(SEEDS "/Lines.dll");
+    static const std::string pdb = platform::read_file(SEEDS "/Lines.pdb");
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);
     const bool is_pdb = bytes.starts_with("BSJB");
-    write(folder.file("Release.dll"), is_pdb ? assembly : bytes);
-    write(folder.file("Release.pdb"), is_pdb ? bytes : pdb);
+    write(folder.file("Lines.dll"), is_pdb ? assembly : bytes);
+    write(folder.file("Lines.pdb"), is_pdb ? bytes : pdb);
     try {
-        translate({.assembly = folder.file("Release.dll")});
+        translate({.assembly = folder.file("Lines.dll")});
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::Internal) {
             throw;

@@ -254,7 +254,10 @@ Places PointsTo::visit(const Expr& expr) {
     switch (expr.op) {
     case Op::Get: return contents_[expr.variable->id];
     case Op::AddressOf: return Places(place_of(expr.variable));
-    case Op::GlobalAddress: return Places(expr.global->storage == Storage::Shared ? place::shared : place::statics);
+    case Op::GlobalAddress:
+        return expr.global->has_no_elements
+                   ? Places()
+                   : Places(expr.global->storage == Storage::Shared ? place::shared : place::statics);
     case Op::Text:
     case Op::Bytes: return Places(place::statics);
     case Op::Load: return behind(places);

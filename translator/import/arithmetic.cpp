@@ -180,6 +180,9 @@ Expr* import_comparison(Writer& writer, Op op, Sign sign, const Value& left, con
         return build.binary(op, build.member(writer.read(left), 0),
                             build.member(writer.read_as(right, left.expr->type), 0));
     }
+    if (is_equality && left.is_runtime() && left.expr->type == build.program().types.delegate()) {
+        refuse(Problem::UnsupportedMember, "Whether two delegates are one object cannot be told on a device");
+    }
     const Type* type = is_equality && are_flags(left, right)
                            ? ir::bool_type()
                            : common_type(is_equality ? Sign::Either : sign, left, right);

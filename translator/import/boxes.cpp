@@ -28,6 +28,10 @@ std::optional<bool> has_type(Writer& writer, const Value& value, const ClrType* 
     if (declared == type) {
         return true;
     }
+    if (declared && type->full_name == "System.Array" &&
+        (declared->kind == ClrKind::Array || declared->primitive == ElementType::String)) {
+        return declared->kind == ClrKind::Array;
+    }
     const bool is_string = type->primitive == ElementType::String;
     const bool differs = is_string ? declared != nullptr
                          : type->kind == ClrKind::Array

@@ -89,7 +89,11 @@ Value empty_array(Writer& writer, const Method& method, const Values&) {
     if (method.type_arguments.size() != 1) {
         invalid_il("Array.Empty has no type");
     }
-    return new_local_array(writer, method.type_arguments[0], {&none, 1});
+    // Those of objects and strings are lists for printing.
+    const ClrType* element = method.type_arguments[0];
+    return element->primitive == ElementType::Object || element->primitive == ElementType::String
+               ? new_local_array(writer, element, {&none, 1})
+               : writer.hold(writer.context.statics.empty_array(element));
 }
 
 const FieldRef& data_field(const Value& handle) {

@@ -96,7 +96,8 @@ void store_to(Writer& writer, Expr* address, const Value& value, Access access) 
     if (type->is_void()) {
         return;
     }
-    Expr* stored = writer.read_as(value, type);
+    // The store stays, since it may be refused for reasons of its own.
+    Expr* stored = value.kind == Value::Kind::Poison ? writer.build.make(Op::Unknown, type, {}) : writer.read_as(value, type);
     if (access.is_volatile && !type->is_struct()) {
         writer.hold(writer.intrinsic(ir::Intrinsic::StoreRelease, ir::void_type(), {address, stored}));
     } else if (access.is_unaligned) {

@@ -351,7 +351,9 @@ private:
                 values[token] = {known.array->value.lengths,
                                  known.array->is_spoiled ? std::nullopt : known.array->value.bytes};
                 values[token].rows = literal_rows(*known.array);
+                // One with no elements may be Array.Empty.
                 values[token].is_its_own =
+                    std::ranges::count(values[token].lengths, 0) == 0 &&
                     std::ranges::count(fields_, known.array, [](const auto& field) { return field.second.array; }) == 1;
             } else if (known.method) {
                 values[token].target = known.method;

@@ -214,6 +214,21 @@ const Method* Statics::delegate_target(const FieldRef& field) {
     return is_fixed ? initial_value(field).target : nullptr;
 }
 
+ir::Expr* Statics::empty_array(const ClrType* element) {
+    const ir::Type* type = layouts_.lower(types_.derived(ClrKind::Array, element, 1));
+    ir::Global*& global = empty_arrays_[element];
+    if (!global) {
+        *(global = program_.new_global()) = {.name = "empty",
+                                             .qualified_name = "Array_Empty",
+                                             .type = type->element,
+                                             .storage = ir::Storage::Device,
+                                             .count = 1,
+                                             .has_no_elements = true};
+        arrays.push_back({"Array.Empty", global, type, true});
+    }
+    return build_.array(type, {build_.address_of(global)});
+}
+
 ir::Expr* Statics::address_of(const FieldRef& field) {
     const ir::Expr* value = find(field).value;
     return value->op == ir::Op::Load ? build_.clone(value->operands[0]) : nullptr;

@@ -33,6 +33,8 @@ public:
     const Method* delegate_target(const FieldRef& field);
     // A pointer to the bytes that the file holds for the field, as elements of that type, and how many there are.
     std::pair<ir::Expr*, std::uint32_t> data_of(const FieldRef& field, const ir::Type* element);
+    // The one array of that type which Array.Empty gives.
+    ir::Expr* empty_array(const ClrType* element);
     // Lists a marked field in the program, whether or not code reads it.
     void declare_marked(const FieldRef& field);
 
@@ -60,6 +62,7 @@ private:
     std::map<const ClrType*, std::map<Token, InitialValue>> initializers_;
     std::map<std::pair<const ClrType*, Definition>, Static> statics_;
     std::map<std::pair<Definition, const ir::Type*>, std::pair<ir::Expr*, std::uint32_t>> data_;
+    std::map<const ClrType*, ir::Global*> empty_arrays_;
 };
 
 } // namespace cudafy::import

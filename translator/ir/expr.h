@@ -118,6 +118,8 @@ struct Global {
     std::vector<std::uint8_t> data;
     // The host never writes it.
     bool is_const = false;
+    // It is only an address, that of Array.Empty.
+    bool has_no_elements = false;
     std::optional<VariableInfo> info;
     // Of a jagged table: its elements are arrays of these lengths, which lie end to end in another global.
     Global* rows_of = nullptr;

@@ -15,6 +15,7 @@ internal sealed class SceneWriter(Dice dice)
         "(holder == null ? 1 : 2)", "(holder?.Inner == o ? 1 : 2)", "a.Length", "a[i]", "(a ?? b).Length", "(a == b ? 1 : 2)", "(b?[0] ?? 5)",
         "holder.Items.Length", "(i > n ? a : b)[0]", "grid[i, 1]", "text.Length", "text[i]", "(text == null ? 1 : 2)", "(text == \"ab\" ? 1 : 2)",
         "(maybe ?? 9)", "maybe.Value", "cell.Count", "n", "Statics.Size", "Statics.Weights[i]", "Statics.Read(i)",
+        "grid.GetUpperBound(n)", "(i > n ? grid : new int[2, 3])[1, 1]", "((Func<int, int>)a.At)(i)", "((Func<int, int>)o.Plus)(i)",
     ];
 
     // Whether the latest class lets another override M.
@@ -22,8 +23,7 @@ internal sealed class SceneWriter(Dice dice)
 
     public string Write(string name)
     {
-        // Objects of two classes that differ in an override are refused, so a scene has one. So is comparing arrays beside
-        // a static one of their type, so its table is of another.
+        // Objects of two classes that differ in an override are refused, so a scene has one.
         int real = dice.Below(Classes.Length);
         string declared = Classes[dice.Below(real + 1)];
         string Instance() => OrNull($"new {Classes[real]} {{ Gain = {Number()} }}");
@@ -47,17 +47,19 @@ internal sealed class SceneWriter(Dice dice)
                 public static class Statics
                 {
                     public static readonly int Size = {{Number()}};
-                    public static readonly short[] Weights = [{{Number()}}, {{Number()}}];
-                    static Statics() { {{dice.Pick("", "do Size *= 2; while (Size < 500);", "Weights[1] = (short)Size++;", "if (Size > 50) Weights = [1, 2, 3];")}} }
+                    public static readonly int[] Weights = [{{Number()}}, {{Number()}}];
+                    static Statics() { {{dice.Pick("", "do Size *= 2; while (Size < 500);", "Weights[1] = Size++;", "if (Size > 50) Weights = [1, 2, 3];")}} }
                     public static int Read(int x) => Weights[^x] + Size;
                 }
                 private static int Via<T>(T value, int x) where T : I => value.F(x);
+
+                private static int Plus(this A value, int x) => (value?.M(x) ?? 0) + x;
 
                 public static Action<int> Body(int[] result)
                 {
                     {{declared}} o = {{Instance()}}, p = {{dice.Pick("o", Instance())}};
                     int[] a = {{Array()}}, b = {{dice.Pick("a", Array())}};
-                    int[,] grid = {{OrNull($"new int[,] {{ {{ 1, 2 }}, {{ 3, {Number()} }} }}")}};
+                    int[,] grid = {{OrNull(dice.OneIn(3) ? $"Sheet({dice.Between(-1, 1)}, {dice.Below(2)})" : $"new int[,] {{ {{ 1, 2 }}, {{ 3, {Number()} }} }}")}};
                     string text = {{OrNull(dice.Pick("\"\"", "\"ab\"", "new string('c', 3)"))}};
                     Holder holder = {{OrNull($"new() {{ Inner = {dice.Pick("o", "p", Instance())}, Items = {dice.Pick("a", Array())} }}")}};
                     ({{declared}} Item, int Extra) pair = ({{dice.Pick("o", Instance())}}, {{Number()}});

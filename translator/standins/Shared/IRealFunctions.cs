@@ -49,7 +49,8 @@ internal interface IRealFunctions<T, TWide>
     static T ScaleB(T x, int n) => Narrow(Real.ScaleB(Widen(x), n));
     static int ILogB(T x) => Real.ILogB(Widen(x));
     static int Sign(T x) => Real.Sign(Widen(x));
-    static T RootN(T x, int n) => Narrow(Real.Of<TWide>(Real.RootN(Number.Cast<T, double>(x), n)));
+    static T RootN(T x, int n) =>
+        Narrow(Real.Of<TWide>(Real.RootN(Number.Cast<T, double>(x), n, typeof(TWide) == typeof(float) ? (long)(float)n : n)));
     static T Round(T x, MidpointRounding mode) => Narrow(Real.Round(Widen(x), mode));
     static T Round(T x, int digits) => Round(x, digits, MidpointRounding.ToEven);
     static T Round(T x, int digits, MidpointRounding mode) => Narrow(Real.Round(Widen(x), digits, mode));

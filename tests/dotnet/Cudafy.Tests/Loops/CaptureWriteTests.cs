@@ -57,6 +57,7 @@ public class CaptureWriteTests
             File.Delete("never");
         };
         Refused(body, "'total'", "'last'", "'rows'", "Delete");
+        Refused(i => total = Environment.TickCount, "'total'", "Environment");
     }
 
     [Fact]

@@ -87,8 +87,8 @@ void add_build(CLI::App& app, Action& chosen) {
         .add_option_function<std::string>(
             "--compiler",
             [&request](const std::string& name) { request.compiler.choice = *parse_compiler_choice(name); },
-            "By default nvcc, else NVRTC; none writes source alone")
-        ->transform(CLI::IsMember({"nvcc", "nvrtc", "none"}, CLI::ignore_case));
+            "By default nvcc, else NVRTC, else the built-in Clang; none writes source alone")
+        ->transform(CLI::IsMember({"nvcc", "nvrtc", "clang", "none"}, CLI::ignore_case));
     command
         .add_option_function<int>(
             "--timeout", [&request](int seconds) { request.compiler.time_limit = std::chrono::seconds(seconds); },

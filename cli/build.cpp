@@ -30,8 +30,7 @@ void report_compilers(const Module& module, const CompilerProblems& problems, co
             complain(Warning::NoCompiler, "No CUDA compiler could be used. " + problems.broken);
         else if (arguments.request.compiler.choice != CompilerChoice::None)
             warn(Warning::NoCompiler,
-                 "There is no CUDA compiler, so the module holds source alone. It runs on the emulator, "
-                 "and on a GPU where a toolkit is installed. " +
+                 "There is no CUDA compiler, so the module holds source alone. It is compiled where it runs. " +
                      problems.missing,
                  // The build step gives one warning for all projects.
                  arguments.is_build_step ? "note" : "warning");

@@ -49,10 +49,10 @@ std::string driver_branch(int cuda_version) {
 void check_compiler(CompilerKind kind, const std::vector<DeviceProperties>& gpus) {
     const CompilerSearch search = find_compiler(kind);
     if (!search.compiler) {
-        report(
-            compiler_name(kind), not_found_message(kind, search),
-            "Install a CUDA toolkit, 12.0 or later, and set CUDA_PATH. Either compiler will do, and neither is needed "
-            "for the emulator or for a module that is already built.");
+        report(compiler_name(kind), not_found_message(kind, search),
+               kind == CompilerKind::Clang ? "Install Cudafy again."
+                                           : "The built-in Clang does without it. To use it, install a CUDA toolkit, "
+                                             "12.0 or later, and set CUDA_PATH.");
         return;
     }
     const Compiler& compiler = *search.compiler;
@@ -72,7 +72,7 @@ void check_compiler(CompilerKind kind, const std::vector<DeviceProperties>& gpus
                                    cuda_version_text(gpu.driver_version)));
         }
     } catch (const Error& error) {
-        report(compiler_name(kind), error.what(), "Mend the toolkit, or set CUDA_PATH to another.");
+        report(compiler_name(kind), error.what(), kind == CompilerKind::Clang ? "Install Cudafy again." : "Mend the toolkit, or set CUDA_PATH to another.");
     }
 }
 
@@ -128,8 +128,8 @@ int doctor() {
     }
     for (const DeviceProperties& gpu : gpus)
         report(fmt::format("GPU {}", gpu.id), describe(gpu));
-    check_compiler(CompilerKind::Nvcc, gpus);
-    check_compiler(CompilerKind::Nvrtc, gpus);
+    for (const CompilerKind kind : {CompilerKind::Nvcc, CompilerKind::Nvrtc, CompilerKind::Clang})
+        check_compiler(kind, gpus);
 
     const bool has_emulator = cudafy_emulator_probe() == CUDAFY_OK;
     if (has_emulator)

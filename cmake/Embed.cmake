@@ -1,5 +1,6 @@
 # Writes FILES into OUTPUT as C++ string literals. See cudafy_embed.
 set(entries "")
+list(LENGTH FILES count)
 foreach(file IN LISTS FILES)
     file(RELATIVE_PATH name ${BASE} ${file})
     if(name MATCHES "^\\.\\./")
@@ -12,10 +13,12 @@ foreach(file IN LISTS FILES)
 endforeach()
 file(WRITE ${OUTPUT} "#include \"support/embedded_file.h\"
 
+#include <array>
+
 namespace cudafy {
 std::span<const EmbeddedFile> ${FUNCTION}() {
-    static constexpr EmbeddedFile files[] = {
-${entries}    };
+    static constexpr std::array<EmbeddedFile, ${count}> files{{
+${entries}    }};
     return files;
 }
 }

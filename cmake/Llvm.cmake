@@ -11,7 +11,7 @@ if(NOT llvm_version MATCHES "^19\\.")
 endif()
 
 execute_process(COMMAND ${CUDAFY_LLVM_CONFIG} --link-static --libfiles
-        x86codegen x86asmparser passes coverage frontendopenmp frontenddriver frontendhlsl option windowsdriver
+        x86codegen x86asmparser nvptxcodegen linker passes coverage frontendopenmp frontenddriver frontendhlsl option windowsdriver
     OUTPUT_VARIABLE archives OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(archives UNIX_COMMAND "${archives}")
 foreach(part CodeGen Frontend Driver Parse Serialization Sema APINotes Analysis ASTMatchers Edit AST Lex Basic Support)

@@ -1,4 +1,3 @@
-cudafy_library(toolchain USES cudafy_platform)
-add_subdirectory(llvm_library)
+cudafy_library(toolchain USES cudafy_manifest cudafy_platform)
 add_subdirectory(clang)
 add_subdirectory(handwritten)

@@ -44,6 +44,11 @@ struct CompileUnit {
     bool has_hand_written_code = false;
 };
 
+// Whether the compiler may fuse a product into a sum.
+inline bool compiler_fuses(const CompileUnit& unit) {
+    return unit.options.float_mode != FloatMode::Exact;
+}
+
 // As NAME=VALUE: those that the options stand for, and the -D arguments.
 std::vector<std::string> macro_definitions(const CodeOptions& options);
 

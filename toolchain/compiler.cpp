@@ -5,7 +5,7 @@
 namespace cudafy {
 
 std::string Compiler::description() const {
-    return fmt::format("{} {}", compiler_name(kind()), cuda_version_text(version()));
+    return fmt::format("{} {}", kind() == CompilerKind::Clang ? "Clang for CUDA" : compiler_name(kind()), cuda_version_text(version()));
 }
 
 int Compiler::architecture_from(int minimum) const {
@@ -19,7 +19,7 @@ int Compiler::architecture_for(int device) const {
 }
 
 std::string_view compiler_name(CompilerKind kind) {
-    return kind == CompilerKind::Nvcc ? "nvcc" : "NVRTC";
+    return kind == CompilerKind::Nvcc ? "nvcc" : kind == CompilerKind::Nvrtc ? "NVRTC" : "Clang";
 }
 
 std::string cuda_version_text(int version) {

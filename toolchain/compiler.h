@@ -1,4 +1,4 @@
-// NVIDIA's two compilers, found at run time. An architecture is a number: 75 is sm_75.
+// NVIDIA's two compilers, found at run time, and our own Clang. An architecture is a number: 75 is sm_75.
 #pragma once
 
 #include "support/error.h"
@@ -16,7 +16,7 @@ namespace cudafy {
 // No compiler that we take has anything older, so a request for less is no request at all.
 inline constexpr int oldest_architecture = 50;
 
-enum class CompilerKind : std::uint8_t { Nvcc, Nvrtc };
+enum class CompilerKind : std::uint8_t { Nvcc, Nvrtc, Clang };
 
 enum class ImageKind : std::uint8_t { Ptx, Cubin, Fatbin };
 
@@ -69,8 +69,10 @@ public:
 std::shared_ptr<const Compiler> make_nvcc(std::string path);
 // Takes a path, or a name for the system to search for.
 std::shared_ptr<const Compiler> make_nvrtc(std::string library);
+// Takes the path of libcudafy_llvm.so.
+std::shared_ptr<const Compiler> make_built_in(std::string library);
 
-// "nvcc" or "NVRTC".
+// "nvcc", "NVRTC" or "Clang".
 std::string_view compiler_name(CompilerKind kind);
 
 // "13.0" for 13000.

@@ -72,13 +72,17 @@ std::shared_ptr<const Compiler> compiler_at(CompilerKind kind, const std::string
     const std::scoped_lock lock(mutex);
     auto& compiler = known[path + '\n' + platform::file_stamp(path)];
     if (!compiler)
-        compiler = kind == CompilerKind::Nvcc ? make_nvcc(path) : make_nvrtc(path);
+        compiler = kind == CompilerKind::Nvcc ? make_nvcc(path) : kind == CompilerKind::Nvrtc ? make_nvrtc(path) : make_built_in(path);
     return compiler;
 }
 
 } // namespace
 
 CompilerSearch find_compiler(CompilerKind kind, const std::string& hint) {
+    if (kind == CompilerKind::Clang) {
+        const std::string library = platform::own_library_path("cudafy_llvm");
+        return {platform::is_file(library) ? compiler_at(kind, library) : nullptr, {library}};
+    }
     const bool wants_nvcc = kind == CompilerKind::Nvcc;
     std::vector<Place> places = toolkit_places();
     if (platform::is_file(hint)) {

@@ -1,5 +1,5 @@
-// CUDA's operations on the 16-bit or 8-bit lanes of a word, for the emulator. A GPU's compiler has its own.
-#if defined(CUDAFY_EMULATOR) && !defined(CUDAFY_SIMD_CUH)
+// CUDA's operations on the 16-bit or 8-bit lanes of a word, for our Clang. NVIDIA's compilers have their own.
+#if (defined(CUDAFY_EMULATOR) || defined(CUDAFY_CLANG)) && !defined(CUDAFY_SIMD_CUH)
 #define CUDAFY_SIMD_CUH
 
 namespace cudafy {

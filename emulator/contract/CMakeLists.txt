@@ -1,1 +1,1 @@
-cudafy_library(contract USES cudafy_toolchain cudafy_llvm_library)
+cudafy_library(contract USES cudafy_toolchain cudafy_toolchain)

@@ -1,7 +1,7 @@
 // The emulator's compiler, as seen from outside libcudafy_llvm.so. It turns CUDA C into ELF objects.
 #pragma once
 
-#include "llvm_library/llvm_library.h"
+#include "toolchain/llvm_library.h"
 #include "toolchain/compile_unit.h"
 
 #include <array>

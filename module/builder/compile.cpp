@@ -27,7 +27,7 @@ CompilerChoice effective_choice(const CompileSettings& settings) {
     if (const auto forced = platform::environment_variable("CUDAFY_COMPILER")) {
         if (const auto choice = parse_compiler_choice(*forced))
             return *choice;
-        fail(ErrorKind::Compile, "CUDAFY_COMPILER is '{}', but must be nvcc, nvrtc or none.", *forced);
+        fail(ErrorKind::Compile, "CUDAFY_COMPILER is '{}', but must be nvcc, nvrtc, clang or none.", *forced);
     }
     if (platform::is_file(settings.compiler_path))
         return platform::file_name(settings.compiler_path).starts_with("libnvrtc") ? CompilerChoice::Nvrtc
@@ -39,15 +39,16 @@ std::vector<CompilerKind> compilers_to_try(CompilerChoice choice, const Module& 
     switch (choice) {
     case CompilerChoice::Nvcc: return {CompilerKind::Nvcc};
     case CompilerChoice::Nvrtc: return {CompilerKind::Nvrtc};
+    case CompilerChoice::Clang: return {CompilerKind::Clang};
     case CompilerChoice::None: return {};
     case CompilerChoice::PreferNvcc: break;
     case CompilerChoice::Quickest:
         // People write their CUDA C, and their arguments, for nvcc.
         if (module.kind == ModuleKind::Translated && unit.headers.empty() && unit.options.arguments.empty() &&
             !has_outside_includes(unit))
-            return {CompilerKind::Nvrtc, CompilerKind::Nvcc};
+            return {CompilerKind::Nvrtc, CompilerKind::Nvcc, CompilerKind::Clang};
     }
-    return {CompilerKind::Nvcc, CompilerKind::Nvrtc};
+    return {CompilerKind::Nvcc, CompilerKind::Nvrtc, CompilerKind::Clang};
 }
 
 CompileUnit without_host_code(const CompileUnit& unit) {
@@ -102,6 +103,8 @@ std::optional<CompilerChoice> parse_compiler_choice(std::string_view name) {
         return CompilerChoice::Nvcc;
     if (name == "nvrtc" || name == "NVRTC")
         return CompilerChoice::Nvrtc;
+    if (name == "clang")
+        return CompilerChoice::Clang;
     return name == "none" ? std::optional(CompilerChoice::None) : std::nullopt;
 }
 

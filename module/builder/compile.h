@@ -13,10 +13,11 @@ enum class CompilerChoice : std::uint8_t {
     PreferNvcc, // For builds.
     Nvcc,
     Nvrtc,
+    Clang,
     None,
 };
 
-// Takes nvcc, nvrtc or none.
+// Takes nvcc, nvrtc, clang or none.
 std::optional<CompilerChoice> parse_compiler_choice(std::string_view name);
 
 struct CompileSettings {

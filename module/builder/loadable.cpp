@@ -46,7 +46,7 @@ CompileJob plan_for(const Compiler& compiler, const DeviceTarget& device) {
         throw UnusableCompiler(fmt::format("{} compiles for {} and later, and the GPU is {}: install an older toolkit.",
                                            compiler.description(), architecture_name(compiler.architectures().front()),
                                            architecture_name(device.architecture)));
-    if (cubin_fits(architecture, device) && major_of(compiler.version()) <= major_of(device.driver_version))
+    if (compiler.kind() != CompilerKind::Clang && cubin_fits(architecture, device) && major_of(compiler.version()) <= major_of(device.driver_version))
         return {ImageKind::Cubin, architecture};
     if (compiler.version() > device.driver_version)
         throw UnusableCompiler(

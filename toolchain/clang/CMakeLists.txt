@@ -30,5 +30,16 @@ cudafy_shared_header(half.cuh half_bits.h)
 cudafy_shared_header(simd.cuh simd_functions.h)
 cudafy_embed(embedded_aliases clang_header_aliases ${alias_folder} ${aliases})
 
-cudafy_library(clang USES cudafy_llvm_library cudafy_toolchain cudafy::llvm
-    SOURCES ${embedded} ${embedded_aliases})
+find_program(CUDAFY_NVCC nvcc)
+cmake_path(GET CUDAFY_NVCC PARENT_PATH nvcc_folder)
+find_file(CUDAFY_LIBDEVICE libdevice.10.bc NO_DEFAULT_PATH PATH_SUFFIXES nvvm/libdevice
+    PATHS ENV CUDA_PATH ENV CUDA_HOME ENV CONDA_PREFIX ${nvcc_folder}/.. /usr/local/cuda /opt/cuda /usr/lib/cuda)
+if(CUDAFY_LIBDEVICE)
+    set(libdevice ${CUDAFY_LIBDEVICE})
+else()
+    message(WARNING "There is no CUDA toolkit to take libdevice from, so the built-in Clang will not compile for GPUs.")
+endif()
+cudafy_embed(embedded_libdevice libdevice_files ${CMAKE_CURRENT_SOURCE_DIR} ${libdevice})
+
+cudafy_library(clang USES cudafy_toolchain cudafy::llvm
+    SOURCES ${embedded} ${embedded_aliases} ${embedded_libdevice})

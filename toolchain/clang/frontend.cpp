@@ -26,24 +26,30 @@ constexpr const char* system_folder = "/cuda/";
 constexpr const char* source_folder = "/source/";
 constexpr const char* source_name = "module.cu";
 
-std::vector<std::string> compiler_arguments(const CompileUnit& unit) {
+std::vector<std::string> compiler_arguments(const CompileUnit& unit, const std::string& gpu) {
     std::vector<std::string> arguments{
         "-triple=nvptx64-nvidia-cuda", "-aux-triple", "x86_64-unknown-linux-gnu", "-fcuda-is-device", "-target-cpu",
-        "sm_75", "-target-sdk-version=12.0", "-xcuda", "-std=c++17", "-fgnuc-version=4.2.1", "-fdeclspec",
-        "-fcuda-allow-variadic-functions", "-nostdsysteminc", "-nobuiltininc", "-isystem", system_folder,
-        std::string("-I") + source_folder, "-include", "builtins/all.cuh", "-DCUDAFY_EMULATOR=1", "-w",
+        gpu.empty() ? "sm_75" : gpu, "-target-sdk-version=12.0", "-xcuda", "-std=c++17", "-fgnuc-version=4.2.1",
+        "-fdeclspec", "-fcuda-allow-variadic-functions", "-nostdsysteminc", "-nobuiltininc", "-isystem", system_folder,
+        std::string("-I") + source_folder, "-include", "builtins/all.cuh", "-w",
         "-Wno-c++11-narrowing", "-Wno-register", "-ferror-limit", "20", "-fbracket-depth", "2048",
         // Templates are mangled as nvcc mangles them.
         "-fclang-abi-compat=17",
         // No pass runs here. The level only keeps functions from being marked as never to be optimised.
         "-O2", "-disable-llvm-passes", "-discard-value-names", "-ffp-contract=off",
-        // What is undefined in C++ but does the obvious thing on a GPU does the same here.
-        "-fwrapv", "-relaxed-aliasing", "-fno-strict-float-cast-overflow", "-fno-strict-return", "-fno-finite-loops",
+        // What is undefined in C++ but does the obvious thing with nvcc does the same here.
+        "-relaxed-aliasing", "-fno-strict-float-cast-overflow", "-fno-strict-return", "-fno-finite-loops",
         "-fno-delete-null-pointer-checks", "-no-enable-noundef-analysis", "-fno-threadsafe-statics"};
+    if (gpu.empty())
+        arguments.insert(arguments.end(), {"-DCUDAFY_EMULATOR=1", "-fwrapv"});
+    else
+        arguments.insert(arguments.end(), {"-target-feature", ptx_feature});
     for (const std::string& definition : macro_definitions(unit.options))
         arguments.push_back("-D" + definition);
-    if (unit.options.line_info)
+    if (gpu.empty() && unit.options.line_info)
         arguments.emplace_back("-debug-info-kind=line-tables-only");
+    if (!gpu.empty() && (unit.options.line_info || unit.options.debug))
+        arguments.insert(arguments.end(), {"-debug-info-kind=line-directives-only", "-dwarf-version=2"});
     arguments.emplace_back(source_name);
     return arguments;
 }
@@ -63,8 +69,8 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_of(const CompileUnit& unit
     return files;
 }
 
-void run(const CompileUnit& unit, clang::FrontendAction& action) {
-    const std::vector<std::string> arguments = compiler_arguments(unit);
+void run(const CompileUnit& unit, clang::FrontendAction& action, const std::string& gpu) {
+    const std::vector<std::string> arguments = compiler_arguments(unit, gpu);
     std::vector<const char*> pointers;
     pointers.reserve(arguments.size());
     for (const std::string& argument : arguments)
@@ -130,9 +136,9 @@ void read_any_byte_as_bool(llvm::Function& function) {
 
 } // namespace
 
-std::unique_ptr<llvm::Module> compile_to_ir(const CompileUnit& unit, llvm::LLVMContext& context) {
+std::unique_ptr<llvm::Module> compile_to_ir(const CompileUnit& unit, llvm::LLVMContext& context, const std::string& gpu) {
     IrAction action(context);
-    run(unit, action);
+    run(unit, action, gpu);
     std::unique_ptr<llvm::Module> module = action.take_module();
     for (llvm::Function& function : *module)
         read_any_byte_as_bool(function);
@@ -140,7 +146,7 @@ std::unique_ptr<llvm::Module> compile_to_ir(const CompileUnit& unit, llvm::LLVMC
 }
 
 void run_clang(const CompileUnit& unit, clang::FrontendAction& action) {
-    run(unit, action);
+    run(unit, action, "");
 }
 
 } // namespace cudafy

@@ -1,5 +1,5 @@
 // Parses hand-written CUDA C, past errors and missing headers, and notes where everything lies.
-#include "llvm_library/outline.h"
+#include "toolchain/outline.h"
 
 #include "clang/frontend.h"
 #include "clang/signatures.h"

@@ -1,7 +1,7 @@
 // Reads kernels, variables, host functions and the layouts of their types from a syntax tree, which may have errors.
 #pragma once
 
-#include "llvm_library/outline.h"
+#include "toolchain/outline.h"
 
 #include <functional>
 #include <optional>

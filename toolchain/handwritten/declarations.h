@@ -1,7 +1,7 @@
 // Cuts tokens into declarations by their brackets alone, so that it works for code that does not parse.
 #pragma once
 
-#include "llvm_library/outline.h"
+#include "toolchain/outline.h"
 
 #include <cstddef>
 #include <span>

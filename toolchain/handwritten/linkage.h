@@ -2,7 +2,7 @@
 #pragma once
 
 #include "handwritten/editor.h"
-#include "llvm_library/outline.h"
+#include "toolchain/outline.h"
 
 namespace cudafy::handwritten {
 

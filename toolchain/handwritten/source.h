@@ -1,7 +1,7 @@
 // Hand-written CUDA C, as people keep it, read with Clang. These functions load libcudafy_llvm.so.
 #pragma once
 
-#include "llvm_library/outline.h"
+#include "toolchain/outline.h"
 
 namespace cudafy::handwritten {
 

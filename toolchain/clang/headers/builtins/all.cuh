@@ -1,9 +1,15 @@
-// What CUDA device code can use without including anything. Functions named __cudafy_* are the emulator's.
+// What CUDA device code can use without including anything.
 #pragma once
 
 #include "qualifiers.cuh"
 
 #include "vector_types.cuh"
+
+#ifdef CUDAFY_EMULATOR
+#include "emulator.cuh"
+#else
+#include "gpu.cuh"
+#endif
 
 #include "atomics.cuh"
 #include "conversions.cuh"
@@ -11,3 +17,7 @@
 #include "math.cuh"
 #include "services.cuh"
 #include "threads.cuh"
+
+#ifndef CUDAFY_EMULATOR
+#include <simd_functions.h>
+#endif

@@ -1,17 +1,22 @@
 // CUDA's atomic functions, and its loads and stores with cache hints.
 #pragma once
 
-// The _block and _system forms differ only in which threads must see the operation as atomic.
-#define CUDAFY_ATOMIC(name, T, parameters, body)                                                                       \
-    __device__ __forceinline__ T name parameters {                                                                     \
-        body;                                                                                                          \
-    }                                                                                                                  \
-    __device__ __forceinline__ T name##_block parameters {                                                             \
-        body;                                                                                                          \
-    }                                                                                                                  \
-    __device__ __forceinline__ T name##_system parameters {                                                            \
-        body;                                                                                                          \
+#define CUDAFY_ONE_ATOMIC(name, T, parameters, body) \
+    __device__ __forceinline__ T name parameters { \
+        body; \
     }
+
+// The _block and _system forms differ only in which threads must see the operation as atomic. On a GPU, LLVM's
+// atomics do not reach the host.
+#ifdef CUDAFY_EMULATOR
+#define CUDAFY_SYSTEM_ATOMIC CUDAFY_ONE_ATOMIC
+#else
+#define CUDAFY_SYSTEM_ATOMIC(...)
+#endif
+#define CUDAFY_ATOMIC(name, T, parameters, body) \
+    CUDAFY_ONE_ATOMIC(name, T, parameters, body) \
+    CUDAFY_ONE_ATOMIC(name##_block, T, parameters, body) \
+    CUDAFY_SYSTEM_ATOMIC(name##_system, T, parameters, body)
 
 #define CUDAFY_ATOMIC_UPDATE(name, T, builtin)                                                                         \
     CUDAFY_ATOMIC(name, T, (T * address, T value), return builtin(address, value, __ATOMIC_RELAXED))
@@ -52,6 +57,8 @@ CUDAFY_ATOMIC(atomicDec, unsigned, (unsigned* address, unsigned limit), return _
 #undef CUDAFY_ATOMIC_CAS
 #undef CUDAFY_ATOMIC_UPDATE
 #undef CUDAFY_ATOMIC
+#undef CUDAFY_SYSTEM_ATOMIC
+#undef CUDAFY_ONE_ATOMIC
 
 #define CUDAFY_HINTED_LOAD(name)                                                                                       \
     template <typename T>                                                                                              \

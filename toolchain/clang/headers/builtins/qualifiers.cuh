@@ -20,7 +20,14 @@
 #define __maxnreg__(count)
 
 // Host code calls many of these functions too, and has to parse.
+#ifdef CUDAFY_EMULATOR
 #define CUDAFY_BUILTIN __host__ __device__ __forceinline__
+#else
+// The section marks those that libdevice may replace.
+#define CUDAFY_BUILTIN __host__ __device__ __forceinline__ __attribute__((section("builtin")))
+// CUDA's own headers are not there.
+#define CUDAFY_CLANG 1
+#endif
 
 #define NULL __null
 typedef __SIZE_TYPE__ size_t;

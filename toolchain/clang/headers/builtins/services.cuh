@@ -7,19 +7,6 @@ __host__ __device__ int printf(const char* format, ...);
 __device__ int vprintf(const char* format, const char* arguments);
 __host__ __device__ void* malloc(size_t bytes);
 __host__ __device__ void free(void* pointer);
-
-[[noreturn]] __host__ __device__ void __cudafy_assert_failed(const char* condition, const char* file, int line);
-[[noreturn]] __device__ void __cudafy_trap();
-__host__ __device__ long long __cudafy_clock();
-__device__ int __cudafy_is_shared(const void* pointer) __attribute__((const));
-__device__ int __cudafy_is_local(const void* pointer) __attribute__((const));
-
-[[noreturn]] __device__ void __cudafy_fault_in_round(int site, long long index, long long length, int dimension,
-                                                     int rank, int first, int second);
-// The source in a module of format 1 calls this.
-[[noreturn]] __device__ __forceinline__ void __cudafy_fault(int site, long long index, long long length, int dimension) {
-    __cudafy_fault_in_round(site, index, length, dimension, 0, 0, 0);
-}
 }
 
 #ifdef NDEBUG

@@ -1,29 +1,7 @@
-// A thread's place in its grid, and the operations in which threads meet: barriers, fences, shuffles and votes.
+// The operations in which threads meet: barriers, shuffles and votes.
 #pragma once
 
-// The emulator gives each thread its own copy of these.
-extern const __device__ uint3 threadIdx;
-extern const __device__ uint3 blockIdx;
-extern const __device__ dim3 blockDim;
-extern const __device__ dim3 gridDim;
 constexpr int warpSize = 32;
-
-extern "C" {
-__device__ unsigned __cudafy_lane() __attribute__((const));
-__device__ unsigned __cudafy_dynamic_shared_size() __attribute__((const));
-__device__ void __cudafy_barrier();
-// A barrier that adds up `count` over the threads.
-__device__ int __cudafy_barrier_count(int count);
-// These three wait for the lanes of `mask` that have not returned.
-__device__ unsigned __cudafy_ballot(unsigned mask, int predicate);
-__device__ unsigned __cudafy_shuffle(unsigned mask, unsigned value, unsigned source_lane);
-__device__ unsigned __cudafy_match(unsigned mask, unsigned long long value);
-// The emulator numbers the calls, to tell which lanes are at the same one.
-__device__ unsigned __cudafy_active_mask(int site);
-}
-
-// Clang has a builtin of this name, which stands for an NVPTX instruction.
-#define __syncthreads __cudafy_barrier
 
 __device__ __forceinline__ int __syncthreads_count(int predicate) {
     return __cudafy_barrier_count(predicate != 0);
@@ -35,22 +13,8 @@ __device__ __forceinline__ int __syncthreads_or(int predicate) {
     return __cudafy_barrier_count(predicate != 0) != 0;
 }
 
-// All threads of a block run on one core, so only the compiler could reorder their accesses.
-__device__ __forceinline__ void __threadfence_block() {
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-}
-__device__ __forceinline__ void __threadfence() {
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-}
-__device__ __forceinline__ void __threadfence_system() {
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-}
-
 __device__ __forceinline__ unsigned __activemask() {
     return __cudafy_active_mask(0);
-}
-__device__ __forceinline__ void __syncwarp(unsigned mask = 0xffffffff) {
-    __cudafy_ballot(mask, 0);
 }
 __device__ __forceinline__ unsigned __ballot_sync(unsigned mask, int predicate) {
     return __cudafy_ballot(mask, predicate);

@@ -2,7 +2,7 @@
 // there, so any part may be incomplete.
 #pragma once
 
-#include "llvm_library/llvm_library.h"
+#include "toolchain/llvm_library.h"
 #include "manifest/manifest.h"
 #include "toolchain/compile_unit.h"
 

@@ -1,4 +1,4 @@
-#include "llvm_library/llvm_library.h"
+#include "toolchain/llvm_library.h"
 
 #include "platform/library.h"
 #include "support/error.h"

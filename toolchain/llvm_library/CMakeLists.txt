@@ -1,1 +1,0 @@
-cudafy_library(llvm_library USES cudafy_manifest cudafy_platform cudafy_toolchain)

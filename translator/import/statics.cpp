@@ -146,6 +146,9 @@ Statics::Static Statics::make(const FieldRef& field) {
         return {nullptr, build_.from_bytes(type, *initial.bytes)};
     }
     if (!mark && !initial.rows.empty()) {
+        if (type->rank != 1 || type->element->rank != 1) {
+            invalid_il("a static field is given an array of another type");
+        }
         return make_jagged(field, initial);
     }
     if (field.type->category == Category::Delegate || (field.type->rank != 0 && type->element->is_array())) {

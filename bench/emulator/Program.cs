@@ -31,6 +31,7 @@ internal static class Program
             ("cores", (_, report) => CoresSection.Run(report)),
             ("launch", LaunchSection.Run),
             ("startup", (_, report) => StartupSection.Run(report)),
+            ("host", HostArraySection.Run),
         ];
         if (args.Except(sections.Select(section => section.Name)).Any())
         {

@@ -57,7 +57,7 @@ internal static class LoopSection
         using DeviceArray<float> x = gpu.CreateArray<float>(Threads), y = gpu.CreateArray<float>(Threads);
         Samples[] times = LaunchSection.Compare(bare.Launch, () => Saxpy(gpu, 1.5f, x, y));
         report.Line($"\nA repeated `For`, with a new closure each time, takes {times[1]} µs; `cuLaunchKernel` takes {times[0]} µs.");
-        report.AtMost("A repeated `For` over `cuLaunchKernel`", times[1].Median / times[0].Median, 1.5);
+        report.AtMost("A repeated `For` over `cuLaunchKernel`", times[1].Median / times[0].Median, 1.3);
     }
 
     private static void Saxpy(GPGPU gpu, float k, DeviceArray<float> x, DeviceArray<float> y) =>

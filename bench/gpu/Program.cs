@@ -2,7 +2,6 @@ using Cudafy;
 using Cudafy.Bench;
 using Cudafy.Bench.Gpu;
 using Cudafy.Host;
-using Cudafy.Translator;
 
 (string Name, Action<GPGPU, Report> Run)[] sections =
 [
@@ -11,6 +10,8 @@ using Cudafy.Translator;
     ("launch", LaunchSection.Run),
     ("graph", LaunchSection.RunGraph),
     ("loops", LoopSection.Run),
+    ("rows", RowSection.Run),
+    ("host", HostArraySection.Run),
     ("copies", MemorySection.RunCopies),
     ("allocation", MemorySection.RunAllocation),
     ("startup", StartupSection.Run),
@@ -20,14 +21,15 @@ string output = Environment.GetEnvironmentVariable("CUDAFY_RESULTS") ?? "results
 string[] chosen = args;
 if (args is ["--output", var folder, .. var rest])
     (output, chosen) = (folder, rest);
-if (chosen is ["--no-checks", .. var names])
-    (CudafyTranslator.Checks, chosen) = (false, names);
+if (chosen is ["--only", var only, .. var names])
+    (KernelSection.Only, chosen) = (only.Split(','), names);
 if (chosen.Except(sections.Select(section => section.Name)).Any())
 {
-    Console.Error.WriteLine($"usage: gpu [--output folder] [--no-checks] [{string.Join('|', sections.Select(s => s.Name))}]...");
+    Console.Error.WriteLine($"usage: gpu [--output folder] [--only kernel,...] [{string.Join('|', sections.Select(s => s.Name))}]...");
     return 2;
 }
 
+Tuning.StartCold();
 GPGPU gpu = CudafyHost.GetDevice(eGPUType.Cuda);
 if (gpu is not CudaGPU)
 {

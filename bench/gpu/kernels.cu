@@ -182,3 +182,6 @@ KERNEL Iterate(int times, OUT(float) a, int n) {
     for (int m = 0; m < times; m++)
         a[i] = a[i] * a[i] * 0.1f - a[i] - 10;
 }
+
+#include "everyday.cu"
+#include "field.cu"

@@ -2,7 +2,7 @@ using Cudafy.Host;
 
 namespace Cudafy.Bench;
 
-/// <summary>Runs a workload by name, on a device that has the module of <see cref="Kernels"/> loaded.</summary>
+/// <summary>Runs a workload by name, on a device that has its module loaded.</summary>
 public sealed class CudafyContender(GPGPU gpu, Workload workload, string name = "Cudafy") : IContender
 {
     private readonly object[] arguments =

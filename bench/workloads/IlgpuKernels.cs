@@ -8,7 +8,7 @@ namespace Cudafy.Bench;
 /// The same kernels for ILGPU, in its fastest style: explicit groups, and flat views with int indices.
 /// An array of higher rank is followed by its lengths.
 /// </summary>
-public static class IlgpuKernels
+public static partial class IlgpuKernels
 {
     private static int Column => Grid.IdxX * Group.DimX + Group.IdxX;
     private static int Row => Grid.IdxY * Group.DimY + Group.IdxY;

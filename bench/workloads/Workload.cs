@@ -9,15 +9,26 @@ namespace Cudafy.Bench;
 /// <param name="Grid">Blocks in the grid.</param>
 /// <param name="Block">Threads in a block.</param>
 /// <param name="Arguments">Scalars and host arrays, which must be left unchanged. The last is the result.</param>
-/// <param name="IsRight">Whether the result array is right at a flat index.</param>
+/// <param name="IsRight">Whether the result array is right at a flat index. Null if it is to be compared with another.</param>
 public sealed record Workload(
-    string Title, string Kernel, dim3 Grid, dim3 Block, object[] Arguments, Func<Array, int, bool> IsRight)
+    string Title, string Kernel, dim3 Grid, dim3 Block, object[] Arguments, Func<Array, int, bool>? IsRight = null)
 {
     /// <summary>The share of elements that may be wrong, where rounding differences grow without bound.</summary>
     public double Slack { get; init; }
 
     /// <summary>How many places of the result are checked.</summary>
     public int Checks { get; init; } = 1000;
+
+    public bool HasIndicesFromData { get; init; }
+
+    /// <summary>The same, taking this result to be right.</summary>
+    public Workload Expecting(Array right) => this with
+    {
+        Checks = 100_000,
+        IsRight = (result, i) => result is float[] reals
+            ? Math.Abs(reals[i] - ((float[])right)[i]) <= 1e-3 * Math.Max(1, Math.Abs(reals[i]))
+            : Equals(result.GetValue(i), right.GetValue(i)),
+    };
 
     /// <summary>A zeroed array like the result, for a contender to fill.</summary>
     public Array NewResult() =>
@@ -28,7 +39,7 @@ public sealed record Workload(
     {
         var random = new Random(1);
         int[] places = [0, result.Length - 1, .. Enumerable.Range(0, Checks).Select(_ => random.Next(result.Length))];
-        int[] wrong = [.. places.Where(i => !IsRight(result, i))];
+        int[] wrong = [.. places.Where(i => !IsRight!(result, i))];
         if (wrong.Length > Slack * places.Length)
         {
             throw new InvalidOperationException(

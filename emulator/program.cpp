@@ -68,6 +68,11 @@ std::shared_ptr<NativeCode> EmulatedProgram::make_code(bool variants, bool with_
 }
 
 KernelSource EmulatedProgram::source_of(const FunctionInfo& function, const VariantInfo* variant, bool with_lines) {
+    if (variant != nullptr && !variant->own_source.empty()) {
+        const CompileUnit unit = for_emulator(module_, compile_unit(module_, function, variant), with_lines);
+        const auto code = std::make_shared<NativeCode>(unit, device_.settings.cpu, plain_.get(), true);
+        return {code, {variant->symbol, code->key_of(unit)}};
+    }
     const bool variants = has_units_ && variant != nullptr;
     const std::lock_guard lock(sources_mutex_);
     std::shared_ptr<NativeCode>& code = sources_[{variants, with_lines}];
@@ -76,7 +81,7 @@ KernelSource EmulatedProgram::source_of(const FunctionInfo& function, const Vari
     KernelSource source{code, {symbol_of(function, variant)}};
     if (has_units_)
         source.entry.key =
-            code->key_of(for_emulator(module_, compile_unit(module_, ranges_of(function, variant)), with_lines));
+            code->key_of(for_emulator(module_, compile_unit(module_, function, variant), with_lines));
     return source;
 }
 

@@ -37,6 +37,7 @@ public:
     EmulatedProgram(const Module& module, DeviceState& device);
 
     std::unique_ptr<Kernel> kernel(const FunctionInfo& function, const VariantInfo* variant) override;
+    bool can_add_variants(const FunctionInfo& /*function*/) const override { return true; }
     std::optional<Variable> variable(const std::string& symbol) override;
     std::optional<FaultRecord> take_fault(std::span<Kernel* const> launched) override;
 

@@ -103,12 +103,35 @@ void describe_ranges(Io& io, auto& ranges) {
     }
 }
 
+// As two lists of numbers. A step is its operation and its two operands.
+template <typename Io>
+void describe_formulas(Io io, auto& formulas) {
+    std::vector<std::int64_t> numbers;
+    for (const Step& step : formulas.steps)
+        numbers.insert(numbers.end(), {static_cast<std::int64_t>(step.operation), step.first, step.second});
+    io.optional("Steps", numbers);
+    io.optional("Results", formulas.results);
+    if constexpr (Io::reads) {
+        for (std::size_t index = 0; index + 2 < numbers.size(); index += 3)
+            formulas.steps.push_back({static_cast<Operation>(numbers[index]), numbers[index + 1], numbers[index + 2]});
+    }
+}
+
+constexpr auto describe_integer = [](auto& io, auto& integer) {
+    io.attribute("Parameter", integer.parameter);
+    io.optional("Offset", integer.offset);
+    io.attribute("Size", integer.size);
+    io.attribute("IsSigned", integer.is_signed);
+};
+
 constexpr auto describe_variant = [](auto& io, auto& variant) {
     io.attribute("Symbol", variant.symbol);
     io.optional("NoOverlap", variant.facts.no_overlap);
     io.optional("Aligned", variant.facts.aligned);
-    io.attribute("MergedBlocks", variant.merged_blocks);
+    io.attribute("Lanes", variant.lanes);
+    io.optional("Sites", variant.sites);
     describe_ranges(io, variant.source);
+    describe_formulas(io.child("Formulas"), variant.formulas);
 };
 
 constexpr auto describe_object = [](auto& io, auto& object) {
@@ -232,6 +255,8 @@ private:
         io.each("Object", function.objects, describe_object);
         io.each("BoundCalls", function.bound_calls, describe_bound_calls);
         io.each("Initializes", function.initialized_types, describe_type_name);
+        io.each("Integer", function.integers, describe_integer);
+        io.child("Stored").bytes(function.stored);
         io.each("Variant", function.variants, describe_variant);
         if constexpr (Io::reads)
             read_old_variant(io, function);

@@ -211,7 +211,8 @@ CompileUnit compile_unit(const Module& module) {
         unit.headers.push_back({names[file], rewrite(file->path, file->text)});
     }
     define_old_warp_functions(unit);
-    unit.has_hand_written_code = !is_as_translated(module) || !unit.headers.empty() || has_outside_includes(unit);
+    unit.has_chosen_fusing = is_as_translated(module);
+    unit.has_hand_written_code = !unit.has_chosen_fusing || !unit.headers.empty() || has_outside_includes(unit);
     return unit;
 }
 

@@ -28,11 +28,17 @@ std::vector<TextRange> united(std::vector<TextRange> ranges) {
 
 CompileUnit compile_unit(const Module& module, const std::vector<TextRange>& ranges) {
     const std::string& text = running_source(module)->text;
-    CompileUnit unit{.options = module.options};
+    CompileUnit unit{.options = module.options, .has_chosen_fusing = true};
     for (const TextRange& range : ranges)
         unit.source.append(text, range.offset, range.length);
     unit.has_hand_written_code = has_outside_includes(unit);
     return unit;
+}
+
+CompileUnit compile_unit(const Module& module, const FunctionInfo& kernel, const VariantInfo* variant) {
+    if (variant != nullptr && !variant->own_source.empty())
+        return {.source = variant->own_source, .options = module.options, .has_chosen_fusing = true};
+    return compile_unit(module, variant != nullptr ? variant->source : kernel.source);
 }
 
 } // namespace cudafy

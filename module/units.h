@@ -13,14 +13,18 @@ inline const std::string& symbol_of(const FunctionInfo& kernel, const VariantInf
     return variant != nullptr ? variant->symbol : kernel.symbol;
 }
 
-inline const std::vector<TextRange>& ranges_of(const FunctionInfo& kernel, const VariantInfo* variant) {
-    return variant != nullptr ? variant->source : kernel.source;
-}
-
 // The same bytes, each once and in order. The ranges of several units give one that has all their entry points.
 std::vector<TextRange> united(std::vector<TextRange> ranges);
 
 // Of a module that has units.
 CompileUnit compile_unit(const Module& module, const std::vector<TextRange>& ranges);
+// Of one form of one of its kernels.
+CompileUnit compile_unit(const Module& module, const FunctionInfo& kernel, const VariantInfo* variant);
+
+// The number by which the code knows one of the manifest's sites.
+inline std::uint32_t number_of(const Module& module, const FaultSite& site) {
+    const auto index = static_cast<std::uint32_t>(&site - module.manifest.fault_sites.data());
+    return module.site_numbers.empty() ? index : module.site_numbers[index];
+}
 
 } // namespace cudafy

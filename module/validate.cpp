@@ -33,12 +33,30 @@ void check_ranges(const std::vector<TextRange>& ranges, std::uint64_t source_siz
     require(end <= source_size, "part of the source", name);
 }
 
+void check_integers(const FunctionInfo& function) {
+    std::vector<std::uint64_t> sizes;
+    for (const Parameter& parameter : function.parameters) {
+        if (parameter.passing != Passing::Thread)
+            sizes.push_back(parameter.passing == Passing::Value ? parameter.type.size : 0);
+        sizes.insert(sizes.end(), parameter.passing == Passing::Array ? parameter.rank : 0, sizeof(std::int32_t));
+    }
+    const auto is_inside = [&](const IntegerArgument& integer) {
+        return integer.size >= 1 && integer.size <= 8 && integer.parameter < sizes.size() &&
+               std::uint64_t{integer.offset} + integer.size <= sizes[integer.parameter];
+    };
+    require(first_argument_input + function.integers.size() <= most_inputs && std::ranges::all_of(function.integers, is_inside),
+            "list of integers", function.name);
+}
+
 void check_function(const FunctionInfo& function, std::uint64_t source_size) {
     std::ranges::for_each(function.parameters, check_shape);
+    check_integers(function);
     check_ranges(function.source, source_size, function.name);
     for (const VariantInfo& variant : function.variants) {
-        require(variant.merged_blocks > 0 && variant.source.empty() == function.source.empty(), "variant",
-                function.name);
+        const std::size_t results = variant.formulas.results.size();
+        require(variant.lanes > 0 && variant.source.empty() == function.source.empty() && (results <= 1 || results > first_argument_input) &&
+                    is_well_formed(variant.formulas, first_argument_input + function.integers.size()),
+                "variant", function.name);
         check_ranges(variant.source, source_size, variant.symbol);
     }
     for (const CapturedObject& object : function.objects) {

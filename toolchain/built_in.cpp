@@ -26,7 +26,7 @@ public:
             if (argument.starts_with('-') && std::ranges::none_of(understood_arguments, is_start))
                 throw UnusableCompiler(fmt::format("The argument '{}' needs a CUDA toolkit's compiler.", argument));
         }
-        CompileResult result{.arguments = join_arguments(compiler_arguments(unit.options))};
+        CompileResult result{.arguments = join_arguments(compiler_arguments(unit))};
         CUDAFY_LLVM_FUNCTION(cudafy_llvm_compile_ptx)(unit, job, result.image);
         return result;
     }

@@ -12,7 +12,8 @@ std::vector<std::string> option_macros(const CodeOptions& options) {
     std::vector<std::string> macros;
     if (options.checks || options.debug)
         macros.emplace_back("CUDAFY_CHECKS=1");
-    if (options.float_mode == FloatMode::Exact)
+    const auto forbids_fusing = [](const std::string& argument) { return argument.ends_with("-fmad=false"); };
+    if (options.float_mode == FloatMode::Exact || std::ranges::any_of(options.arguments, forbids_fusing))
         macros.emplace_back("CUDAFY_FLOAT_EXACT=1");
     if (options.float_mode == FloatMode::Fast)
         macros.emplace_back("CUDAFY_FLOAT_FAST=1");
@@ -56,6 +57,14 @@ std::vector<std::string> compiler_arguments(const CodeOptions& options) {
         if (!argument.starts_with(target_option))
             arguments.push_back(argument);
     }
+    return arguments;
+}
+
+std::vector<std::string> compiler_arguments(const CompileUnit& unit) {
+    std::vector<std::string> arguments = compiler_arguments(unit.options);
+    const auto speaks_of_fusing = [](const std::string& argument) { return argument.find("-fmad") != std::string::npos; };
+    if (!compiler_fuses(unit) && std::ranges::none_of(arguments, speaks_of_fusing))
+        arguments.emplace_back("-fmad=false");
     return arguments;
 }
 

@@ -42,11 +42,13 @@ struct CompileUnit {
     CodeOptions options;
     // Some of it is not from this translator, so it may hold host code and include anything.
     bool has_hand_written_code = false;
+    // The translator has fused the products that are to be.
+    bool has_chosen_fusing = false;
 };
 
-// Whether the compiler may fuse a product into a sum.
+// Whether the compiler may fuse a product into a sum by itself.
 inline bool compiler_fuses(const CompileUnit& unit) {
-    return unit.options.float_mode != FloatMode::Exact;
+    return unit.options.float_mode == FloatMode::Fast || (unit.options.float_mode == FloatMode::Default && !unit.has_chosen_fusing);
 }
 
 // As NAME=VALUE: those that the options stand for, and the -D arguments.
@@ -60,6 +62,8 @@ std::string target_of(const CodeOptions& options, int architecture);
 
 // The options as nvcc and NVRTC spell them, macros included.
 std::vector<std::string> compiler_arguments(const CodeOptions& options);
+// With what the unit itself needs.
+std::vector<std::string> compiler_arguments(const CompileUnit& unit);
 
 // Splits at spaces outside double quotes, as CUDAfy.NET's argument strings were.
 std::vector<std::string> split_arguments(std::string_view text);

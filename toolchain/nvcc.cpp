@@ -44,7 +44,7 @@ public:
         for (const Header& header : unit.headers)
             platform::write_file_atomically(folder.file(header.name), header.text);
 
-        std::vector<std::string> arguments = compiler_arguments(unit.options);
+        std::vector<std::string> arguments = compiler_arguments(unit);
         if (unit.has_hand_written_code)
             arguments.insert(arguments.end(), {"--expt-relaxed-constexpr", "--extended-lambda"});
         if (job.is_shared_library)

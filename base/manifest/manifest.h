@@ -2,6 +2,8 @@
 // The translator writes it, a module stores it and the runtime checks launches against it.
 #pragma once
 
+#include "manifest/formulas.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -104,16 +106,22 @@ struct LaunchFacts {
     bool operator==(const LaunchFacts&) const = default;
 };
 
-// A kernel's code for the launches that have certain facts. It takes the same parameters as the plain form.
+// A kernel's code for the launches that have certain facts, and for which its guard holds.
 struct VariantInfo {
     // Its entry point.
     std::string symbol;
     LaunchFacts facts;
-    // Each of its blocks does the work of this many of the launch's, so the grid's x is divided by it, rounding up.
-    // That is right for any grid, but pays only if the rest still fill the device.
-    std::uint32_t merged_blocks = 1;
+    // Its guard, if it has one. If it reshapes, the six sizes of its grid and block follow, and then the int arguments
+    // that it takes after the kernel's own.
+    Formulas formulas;
+    // How many of the launch's threads each of its own stands for.
+    std::uint32_t lanes = 1;
+    // The numbers of the fault sites that it still has, rising.
+    std::vector<std::uint32_t> sites;
     // As FunctionInfo::source.
     std::vector<TextRange> source;
+    // All of its CUDA C instead, if it was made at run time.
+    std::string own_source;
 
     bool operator==(const VariantInfo&) const = default;
 };
@@ -154,6 +162,10 @@ struct FunctionInfo {
     std::vector<TextRange> source;
     // A kernel's other forms. The last whose facts hold is the fastest.
     std::vector<VariantInfo> variants;
+    // The arguments that are among a launch's inputs.
+    std::vector<IntegerArgument> integers;
+    // Its IR, from which the translator that wrote it can make more variants. Empty if none can be made.
+    std::string stored;
     Origin origin;
     bool is_kernel = false;
     Dummy dummy = Dummy::No;

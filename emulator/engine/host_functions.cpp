@@ -60,6 +60,7 @@ const void* find_host_function(const std::string& name) {
         {symbols::context, address([] { return &Worker::current().context(); })},
         {symbols::fault, address(fault)},
         {symbols::report_fault, address(report_fault)},
+        {"__cudafy_note_fault", address(report_fault)},
         {symbols::yield, address([] { scheduler().yield(); })},
         {symbols::barrier, address([] { scheduler().barrier(0); })},
         {symbols::barrier_count, address([](int count) { return scheduler().barrier(count); })},

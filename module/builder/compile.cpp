@@ -144,7 +144,7 @@ Compilation compile_source(const Module& module, const CompileUnit& unit, std::s
             return pack(compiler, job, compiler.compile(without_host_code(unit), job));
         };
         const std::string entry =
-            content_hash({"1", key, purpose, compiler.path(), platform::file_stamp(compiler.path()),
+            content_hash({compiler_fuses(unit) ? "fusing" : "", key, purpose, compiler.path(), platform::file_stamp(compiler.path()),
                           platform::environment_variable("NVCC_PREPEND_FLAGS").value_or(""),
                           platform::environment_variable("NVCC_APPEND_FLAGS").value_or("")});
         try {

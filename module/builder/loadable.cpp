@@ -100,8 +100,8 @@ std::string LoadableCode::whole() const {
 
 std::string LoadableCode::kernel(const FunctionInfo& function, const VariantInfo* variant,
                                  std::vector<std::string_view> variables) const {
-    if (!ptx_)
-        return compile(compile_unit(module_, ranges_of(function, variant)));
+    if (!ptx_ || (variant != nullptr && !variant->own_source.empty()))
+        return compile(compile_unit(module_, function, variant));
     variables.insert(variables.end(), {fault_record_symbol, symbol_of(function, variant)});
     return ptx_->cut(variables);
 }

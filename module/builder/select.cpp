@@ -115,7 +115,7 @@ Module KernelSelector::select(std::uint32_t index) const {
         manifest.variables.emplace_back(whole.variables[variable]).kernels = std::vector{0U};
     for (const std::uint32_t site : uses_[index].fault_sites) {
         manifest.fault_sites.emplace_back(whole.fault_sites[site]).kernels = std::vector{0U};
-        part.site_numbers.push_back(built_.site_numbers.empty() ? site : built_.site_numbers[site]);
+        part.site_numbers.push_back(number_of(built_, whole.fault_sites[site]));
     }
     add_types(manifest);
     part.sources = {take_source(built_, manifest.functions.front())};

@@ -62,6 +62,8 @@ void update_kernel(FunctionInfo& kernel, const FunctionInfo& in_c) {
 void forget_proofs(FunctionInfo& function) {
     function.source.clear();
     function.variants.clear();
+    function.integers.clear();
+    function.stored.clear();
     function.needs_cuda_source = true;
     for (Parameter& parameter : function.parameters)
         parameter.read = parameter.written = true;

@@ -25,6 +25,34 @@ CopySide on_device(Address address) {
     return {.memory = memory_device, .device = address};
 }
 
+class EventStopwatch final : public Stopwatch {
+public:
+    explicit EventStopwatch(const PrimaryContext& context) : context_(context) {
+        context.bind();
+        start_ = make_event(0);
+        stop_ = make_event(0);
+    }
+    ~EventStopwatch() override { context_.bind(); }
+    EventStopwatch(const EventStopwatch&) = delete;
+    EventStopwatch& operator=(const EventStopwatch&) = delete;
+
+    // Whatever fails here makes the launch between them, or the next wait, fail too.
+    void start(Stream stream) override { context_.bind().record_event(start_.get(), stream); }
+    void stop(Stream stream) override { context_.bind().record_event(stop_.get(), stream); }
+
+    std::optional<double> read() override {
+        const Driver& api = context_.bind();
+        float milliseconds = 0;
+        const bool has_ended = api.query_event(stop_.get()) == success && api.elapsed_time(&milliseconds, start_.get(), stop_.get()) == success;
+        return has_ended ? std::optional(milliseconds / 1e3) : std::nullopt;
+    }
+
+private:
+    const PrimaryContext& context_;
+    OwnedEvent start_;
+    OwnedEvent stop_;
+};
+
 class CudaDevice final : public Device {
 public:
     explicit CudaDevice(int id)
@@ -108,6 +136,8 @@ public:
     void enqueue(Stream stream, void (*function)(void*), void* argument) override {
         check(context_.bind().launch_host_function(stream, function, argument), "queue a copy on the host");
     }
+
+    std::unique_ptr<Stopwatch> make_stopwatch() override { return std::make_unique<EventStopwatch>(context_); }
 
     void start_timer() override {
         const Driver& api = context_.bind();

@@ -142,9 +142,12 @@ public:
         const std::string& symbol = symbol_of(function, variant);
         if (const auto found = std::ranges::find(compiled_, symbol, &FunctionInfo::symbol); found != compiled_.end())
             require_parameters(function, *found);
-        const Unit& unit = whole_ ? *whole_ : load_unit(function, variant);
+        const Unit& unit = whole_ && (variant == nullptr || variant->own_source.empty()) ? *whole_ : load_unit(function, variant);
         return std::make_unique<CudaKernel>(context_, capture_, unit, symbol, function.name);
     }
+
+    // A unit of its own could not share those of the whole, which foreign code may write.
+    bool can_add_variants(const FunctionInfo& function) const override { return !whole_ || variables_of(function).empty(); }
 
     std::optional<Variable> variable(const std::string& symbol) override {
         return whole_ ? whole_->variable(symbol) : variables_.home(symbol);
@@ -183,13 +186,18 @@ public:
     }
 
 private:
-    const Unit& load_unit(const FunctionInfo& function, const VariantInfo* variant) {
+    std::vector<std::string_view> variables_of(const FunctionInfo& function) const {
         const auto index = static_cast<std::uint32_t>(&function - module_.manifest.functions.data());
         std::vector<std::string_view> variables;
         for (const VariableInfo& variable : module_.manifest.variables) {
             if (std::ranges::find(variable.kernels, index) != variable.kernels.end())
                 variables.emplace_back(variable.symbol);
         }
+        return variables;
+    }
+
+    const Unit& load_unit(const FunctionInfo& function, const VariantInfo* variant) {
+        const std::vector<std::string_view> variables = variables_of(function);
         const auto unit = std::make_shared<const Unit>(context_, code_.kernel(function, variant, variables), module_);
         deepen_stacks(context_.bind(), function);
         variables_.join(unit, variables);

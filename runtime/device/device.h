@@ -83,6 +83,8 @@ public:
     // May compile. Null for a variant that foreign CUDA C leaves out on this device; `variant` is null for the plain
     // form.
     virtual std::unique_ptr<Kernel> kernel(const FunctionInfo& function, const VariantInfo* variant) = 0;
+    // Whether `kernel` takes variants of it that have their own source.
+    virtual bool can_add_variants(const FunctionInfo& function) const = 0;
     // May compile. A __constant__ or __device__ variable, which the device's copies can read and write.
     virtual std::optional<Variable> variable(const std::string& symbol) = 0;
     // Follows each write to a variable, on the same stream, for the kernels that have their own copies of it.
@@ -96,6 +98,16 @@ class Graph {
 public:
     virtual ~Graph() = default;
     virtual void launch(Stream stream) = 0;
+};
+
+// Times what a stream does between two points, without waiting for it.
+class Stopwatch {
+public:
+    virtual ~Stopwatch() = default;
+    virtual void start(Stream stream) = 0;
+    virtual void stop(Stream stream) = 0;
+    // Seconds, or nothing until the stream has come to the stop.
+    virtual std::optional<double> read() = 0;
 };
 
 struct MemoryUse {
@@ -153,6 +165,8 @@ public:
     // Runs a function on the host in stream order. It must not call the device.
     virtual void enqueue(Stream /*stream*/, void (*function)(void*), void* argument) { function(argument); }
 
+    // Only a device that tunes has them.
+    virtual std::unique_ptr<Stopwatch> make_stopwatch() { return nullptr; }
     virtual void start_timer();
     // Milliseconds, once the queued work has finished.
     virtual float stop_timer();

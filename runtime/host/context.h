@@ -97,7 +97,7 @@ private:
     // Lets go of the lock meanwhile, and keeps the program alive even if it is unloaded.
     void compile(Lock& lock, cudafy_program id, Wait wait);
     void record_launch(cudafy_kernel kernel, const LoadedProgram::Ready& ready);
-    void after_launch(LoadedProgram& loaded, std::uint32_t kernel, Kernel& code, Stream stream);
+    void after_launch(LoadedProgram& loaded, std::uint32_t kernel, variants::Form form, Stream stream);
     Kernel& code_of(const Recording::CodeUse& use);
     const Recording& graph_with_code(Lock& lock, cudafy_graph id);
     void check_alive(const Recording& recorded) const;

@@ -119,7 +119,7 @@ void Context::launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,
     for (;;) {
         LoadedProgram& loaded = program(program_of(kernel));
         LoadedProgram::Ready ready =
-            loaded.prepare(index_of(kernel), shape, arguments, is_checking_ ? variants::Policy::Plain : policy_);
+            loaded.prepare(index_of(kernel), shape, arguments, is_checking_ ? variants::Policy::Plain : policy_, recording() != nullptr);
         if (ready.wait) {
             compile(launching.lock, program_of(kernel), std::move(ready.wait));
             // Closing waits for the compile, but could not for a kernel that never ends.
@@ -135,10 +135,10 @@ void Context::launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,
             return record_launch(kernel, ready);
         }
         ready.launch.stream = stream_for(shape.stream);
-        ready.code->launch(ready.launch);
+        loaded.run(index_of(kernel), ready);
         for (const Bytes& written : ready.written_variables)
             spread(written, ready.launch.stream);
-        return after_launch(loaded, index_of(kernel), *ready.code, ready.launch.stream);
+        return after_launch(loaded, index_of(kernel), ready.form, ready.launch.stream);
     }
 }
 
@@ -151,10 +151,9 @@ void Context::record_launch(cudafy_kernel kernel, const LoadedProgram::Ready& re
             Launch launch = recorded;
             launch.arguments = saved.bytes();
             launch.stream = stream;
-            Kernel& code = code_of(use);
-            code.launch(launch);
+            code_of(use).launch(launch);
             if (kind_ == DeviceKind::Emulator)
-                after_launch(program(program_of(use.kernel)), index_of(use.kernel), code, stream);
+                after_launch(program(program_of(use.kernel)), index_of(use.kernel), use.form, stream);
         });
     for (const Bytes& written : ready.written_variables) {
         recording_->written_variables.push_back(written);
@@ -166,14 +165,14 @@ Kernel& Context::code_of(const Recording::CodeUse& use) {
     return program(program_of(use.kernel)).code(index_of(use.kernel), use.form);
 }
 
-void Context::after_launch(LoadedProgram& loaded, std::uint32_t kernel, Kernel& code, Stream stream) {
+void Context::after_launch(LoadedProgram& loaded, std::uint32_t kernel, variants::Form form, Stream stream) {
     if (kind_ == DeviceKind::Emulator) {
-        if (const auto message = loaded.fault_of(kernel, &code))
+        if (const auto message = loaded.fault_of(kernel, &loaded.code(kernel, form)))
             throw Error(ErrorKind::Host, *message);
         return;
     }
     const bool was_watching = loaded.is_watching();
-    loaded.watch(kernel, code, stream);
+    loaded.watch(kernel, form, stream);
     if (!was_watching && loaded.is_watching())
         watching_.push_back(&loaded);
 }
@@ -251,7 +250,7 @@ void Context::launch_graph(cudafy_graph id, int stream) {
     for (const Bytes& written : recorded.written_variables)
         spread(written, queue);
     for (const Recording::CodeUse& use : recorded.code)
-        after_launch(program(program_of(use.kernel)), index_of(use.kernel), code_of(use), queue);
+        after_launch(program(program_of(use.kernel)), index_of(use.kernel), use.form, queue);
 }
 
 void Context::free_graph(cudafy_graph id) {

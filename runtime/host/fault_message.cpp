@@ -33,7 +33,12 @@ std::string cause(const FaultSite& site, const FaultRecord& record) {
     return text;
 }
 
-std::string culprit(const FaultRecord& record) {
+std::string culprit(FaultRecord record) {
+    const std::array block{-record.round_rank % block_rank_unit, -record.round_rank / block_rank_unit};
+    for (std::size_t axis = 0; axis < block.size() && block[axis] > 0; ++axis) {
+        record.block[axis] = record.round[axis] / block[axis];
+        record.thread[axis] = record.round[axis] % block[axis];
+    }
     switch (record.round_rank) {
     case 1: return fmt::format("loop index {}", record.round[0]);
     case 2: return fmt::format("loop index ({}, {})", record.round[0], record.round[1]);

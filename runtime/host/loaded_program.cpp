@@ -145,13 +145,6 @@ void LoadedProgram::spread(const Bytes& written, Stream stream) {
         code_->spread(written.address, written.size, stream);
 }
 
-bool LoadedProgram::can_fault(std::uint32_t kernel) const {
-    const bool checks = std::ranges::count(macro_definitions(module_.options), "CUDAFY_CHECKS=1") > 0;
-    return std::ranges::any_of(module_.manifest.fault_sites, [&](const FaultSite& site) {
-        return (checks || !site.only_with_checks) && std::ranges::count(site.kernels, kernel) > 0;
-    });
-}
-
 LoadedProgram::Entry& LoadedProgram::entry(std::uint32_t kernel) {
     if (kernel < entries_.size() && entries_[kernel])
         return *entries_[kernel];
@@ -159,8 +152,7 @@ LoadedProgram::Entry& LoadedProgram::entry(std::uint32_t kernel) {
         fail(ErrorKind::Host, "The handle names no kernel of module '{}'.", module_.name);
     const FunctionInfo& function = module_.manifest.functions[kernel];
     const DeviceTypes types{module_.manifest, module_.kind == ModuleKind::Translated && function.dummy == Dummy::No};
-    entries_[kernel] = std::make_unique<Entry>(Signature(function, types), can_fault(kernel),
-                                               variants::KernelForms(function, properties_));
+    entries_[kernel] = std::make_unique<Entry>(Signature(function, types), code_ ? std::make_unique<variants::Chooser>(module_, function, *code_, device_) : nullptr);
     return *entries_[kernel];
 }
 
@@ -201,7 +193,7 @@ void LoadedProgram::check(std::uint32_t kernel, const cudafy_launch_shape& shape
 }
 
 LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_launch_shape& shape,
-                                            std::span<const cudafy_argument> arguments, variants::Policy policy) {
+                                            std::span<const cudafy_argument> arguments, variants::Policy policy, bool is_recorded) {
     Entry& found = entry(kernel);
     const FunctionInfo& function = module_.manifest.functions[kernel];
     if (!code_)
@@ -222,16 +214,16 @@ LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_l
                            .arguments = found.signature.bytes(),
                            .offsets = found.signature.offsets()},
                 .written_variables = found.signature.written_variables()};
-    const auto [form, code] = found.forms.choose(policy, found.signature.facts(), ready.launch);
+    auto [form, wait] = found.chooser->choose(policy, found.signature.facts(), ready.launch, is_recorded);
     ready.form = form;
-    ready.code = code;
-    if (code == nullptr) {
-        ready.wait = found.forms.load(*code_, form);
+    if (wait) {
+        ready.wait = std::move(wait);
         return ready;
     }
-    check_room(function, shape, code);
-    if (Wait wait = code->missing_code(ready.launch))
-        ready.wait = std::move(wait);
+    ready.code = found.chooser->forms.code(form);
+    // A variant has been found to have room.
+    check_room(function, shape, form == 0 ? ready.code : nullptr);
+    ready.wait = ready.code->missing_code(ready.launch);
     return ready;
 }
 
@@ -240,9 +232,9 @@ std::optional<std::string> LoadedProgram::fault_of(std::uint32_t kernel, Kernel*
     return record ? std::optional(fault_message(*record, module_, {&kernel, 1})) : std::nullopt;
 }
 
-void LoadedProgram::watch(std::uint32_t kernel, Kernel& code, Stream stream) {
-    const Watched launch{kernel, &code, stream};
-    if ((entries_[kernel]->can_fault || code.needs_watching()) && std::ranges::find(watched_, launch) == watched_.end())
+void LoadedProgram::watch(std::uint32_t kernel, variants::Form form, Stream stream) {
+    const Watched launch{kernel, &code(kernel, form), stream};
+    if ((entries_[kernel]->chooser->forms.can_fault(form) || launch.code->needs_watching()) && std::ranges::find(watched_, launch) == watched_.end())
         watched_.push_back(launch);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/signature.h"
-#include "variants/kernel_forms.h"
+#include "variants/chooser.h"
 
 #include <map>
 
@@ -35,15 +35,17 @@ public:
         Wait wait;
     };
     Ready prepare(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments,
-                  variants::Policy policy);
+                  variants::Policy policy, bool is_recorded);
+    // Runs what was prepared last.
+    void run(std::uint32_t kernel, const Ready& ready) { entries_[kernel]->chooser->run(ready.form, ready.launch); }
     // Of a form that was prepared.
-    Kernel& code(std::uint32_t kernel, variants::Form form) { return entries_[kernel]->forms.code(form); }
+    Kernel& code(std::uint32_t kernel, variants::Form form) { return *entries_[kernel]->chooser->forms.code(form); }
     void check(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
 
     // For a device that has finished a launch when it returns from it.
     std::optional<std::string> fault_of(std::uint32_t kernel, Kernel* code);
     // For any other: notes a launch, if it can fault.
-    void watch(std::uint32_t kernel, Kernel& code, Stream stream);
+    void watch(std::uint32_t kernel, variants::Form form, Stream stream);
     bool is_watching() const { return !watched_.empty(); }
     // Call when `stream` has finished, or all have if it is the default one.
     std::optional<std::string> take_fault(Stream stream);
@@ -51,8 +53,8 @@ public:
 private:
     struct Entry {
         Signature signature;
-        bool can_fault = false;
-        variants::KernelForms forms;
+        // Null without code.
+        std::unique_ptr<variants::Chooser> chooser;
     };
     struct Watched {
         std::uint32_t kernel = 0;
@@ -63,7 +65,6 @@ private:
     };
 
     Entry& entry(std::uint32_t kernel);
-    bool can_fault(std::uint32_t kernel) const;
     void check_shape(const FunctionInfo& function, const cudafy_launch_shape& shape) const;
     void check_room(const FunctionInfo& function, const cudafy_launch_shape& shape, const Kernel* code) const;
     const VariableInfo* find_variable(std::string_view name) const;

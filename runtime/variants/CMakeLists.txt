@@ -1,1 +1,1 @@
-cudafy_library(variants USES cudafy_device cudafy_platform Threads::Threads)
+cudafy_library(variants USES cudafy_builder cudafy_device cudafy_platform Threads::Threads)

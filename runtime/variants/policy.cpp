@@ -3,37 +3,46 @@
 #include "platform/paths.h"
 #include "support/error.h"
 
+#include <algorithm>
+
 namespace cudafy::variants {
 namespace {
 
 // As many as any GPU's multiprocessor holds at once.
 constexpr double threads_that_fill_a_multiprocessor = 2048;
 
+std::optional<Policy> read_setting(const char* variable, std::initializer_list<std::pair<std::string_view, Policy>> values) {
+    const std::string given = platform::environment_variable(variable).value_or("");
+    std::string names;
+    for (const auto& [name, policy] : values) {
+        if (name == given)
+            return policy;
+        names += fmt::format("{}{}", names.empty() ? "" : &name == &values.end()[-1].first ? " or " : ", ", name);
+    }
+    if (!given.empty())
+        fail(ErrorKind::Host, "{} is '{}', but must be {}.", variable, given, names);
+    return std::nullopt;
+}
+
 } // namespace
 
 Policy read_policy(DeviceKind device) {
-    const std::string forced = platform::environment_variable("CUDAFY_VARIANT").value_or("");
-    // The emulator makes its own vectors, which what suits a GPU would only hinder.
-    if (forced.empty())
-        return device == DeviceKind::Emulator ? Policy::Plain : Policy::Fastest;
-    if (forced != "plain" && forced != "no-overlap" && forced != "best")
-        fail(ErrorKind::Host, "CUDAFY_VARIANT is '{}', but must be plain, no-overlap or best.", forced);
-    return forced == "plain" ? Policy::Plain : forced == "best" ? Policy::Best : Policy::NoOverlap;
+    using enum Policy;
+    const auto forced = read_setting("CUDAFY_VARIANT", {{"plain", Plain}, {"no-overlap", NoOverlap}, {"best", Best}, {"tuned", EachRecipe}});
+    const Policy tuning = read_setting("CUDAFY_TUNE", {{"background", Tuned}, {"eager", Eager}, {"off", Fastest}}).value_or(Tuned);
+    // The emulator makes its own vectors, which merged threads would only hinder.
+    return forced.value_or(device == DeviceKind::Emulator ? NoOverlap : tuning);
 }
 
-bool allows(Policy policy, const VariantInfo& variant, LaunchFacts facts, const Launch& launch,
-            const DeviceProperties& device) {
-    if ((variant.facts.no_overlap && !facts.no_overlap) || (variant.facts.aligned && !facts.aligned))
-        return false;
+bool allows(Policy policy, const VariantInfo& variant, const Launch& launch, const DeviceProperties& device) {
     switch (policy) {
     case Policy::Plain: return false;
-    case Policy::NoOverlap: return !variant.facts.aligned && variant.merged_blocks == 1;
+    case Policy::NoOverlap: return !variant.facts.aligned && variant.lanes == 1;
     case Policy::Best: return true;
-    case Policy::Fastest: break;
+    default:
+        return variant.lanes == 1 || volume(launch.grid) * volume(launch.block) >=
+                                         device.multiprocessors * threads_that_fill_a_multiprocessor * variant.lanes;
     }
-    return variant.merged_blocks == 1 ||
-           volume(launch.grid) * volume(launch.block) >=
-               device.multiprocessors * threads_that_fill_a_multiprocessor * variant.merged_blocks;
 }
 
 } // namespace cudafy::variants

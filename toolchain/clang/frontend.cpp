@@ -26,7 +26,7 @@ constexpr const char* system_folder = "/cuda/";
 constexpr const char* source_folder = "/source/";
 constexpr const char* source_name = "module.cu";
 
-std::vector<std::string> compiler_arguments(const CompileUnit& unit, const std::string& gpu) {
+std::vector<std::string> clang_arguments(const CompileUnit& unit, const std::string& gpu) {
     std::vector<std::string> arguments{
         "-triple=nvptx64-nvidia-cuda", "-aux-triple", "x86_64-unknown-linux-gnu", "-fcuda-is-device", "-target-cpu",
         gpu.empty() ? "sm_75" : gpu, "-target-sdk-version=12.0", "-xcuda", "-std=c++17", "-fgnuc-version=4.2.1",
@@ -70,7 +70,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_of(const CompileUnit& unit
 }
 
 void run(const CompileUnit& unit, clang::FrontendAction& action, const std::string& gpu) {
-    const std::vector<std::string> arguments = compiler_arguments(unit, gpu);
+    const std::vector<std::string> arguments = clang_arguments(unit, gpu);
     std::vector<const char*> pointers;
     pointers.reserve(arguments.size());
     for (const std::string& argument : arguments)

@@ -1,6 +1,8 @@
 #include "emit/describe.h"
 
+#include "analysis/ranges.h"
 #include "ir/call_graph.h"
+#include "ir/stored.h"
 
 #include <algorithm>
 
@@ -83,23 +85,31 @@ void describe_arrays(const Function& kernel, FunctionInfo& info) {
     }
 }
 
-// Adds the kernel to the lists of the fault sites and variables that it reaches, in any of its forms.
-void describe_reach(const Symbols& symbols, Function* kernel,
-                    const std::unordered_map<const Global*, std::size_t>& variables, Manifest& manifest) {
-    const auto index = static_cast<std::uint32_t>(manifest.functions.size() - 1);
-    const auto add_site = [&](const Site* site) {
-        for (std::size_t i = 0; site && i < (site->next_exception.empty() ? 1 : 2); ++i) {
-            add_once(manifest.fault_sites[symbols.site_numbers.at(site) + i].kernels, index);
+std::set<std::uint32_t> sites_of(std::span<Function* const> forms, const Symbols& symbols) {
+    std::set<std::uint32_t> numbers;
+    const auto add = [&](const Site* site) {
+        for (std::uint32_t i = 0; site && i < (site->next_exception.empty() ? 1 : 2); ++i) {
+            numbers.insert(symbols.site_numbers.at(site) + i);
         }
     };
-    std::vector<Function*> forms = kernel->variants;
-    forms.push_back(kernel);
     for (const Function* function : reachable_from(forms)) {
         for (const Block* block : function->blocks) {
-            add_site(block->exit.site);
+            add(block->exit.site);
         }
+        for_each_node(*function, [&](const Expr& node) { add(node.site); });
+    }
+    return numbers;
+}
+
+// Adds the kernel to the lists of the fault sites and variables that it reaches, in any of its forms.
+void describe_reach(const Symbols& symbols, std::span<Function* const> forms,
+                    const std::unordered_map<const Global*, std::size_t>& variables, Manifest& manifest) {
+    const auto index = static_cast<std::uint32_t>(manifest.functions.size() - 1);
+    for (const std::uint32_t site : sites_of(forms, symbols)) {
+        manifest.fault_sites[site].kernels.push_back(index);
+    }
+    for (const Function* function : reachable_from(forms)) {
         for_each_node(*function, [&](const Expr& node) {
-            add_site(node.site);
             if (node.op != Op::GlobalAddress) {
                 return;
             }
@@ -108,6 +118,20 @@ void describe_reach(const Symbols& symbols, Function* kernel,
             }
         });
     }
+}
+
+VariantInfo describe_variant(Function* variant, const Symbols& symbols, const Source& source) {
+    const Plan& plan = *variant->plan;
+    std::vector<Formula> results{plan.guard};
+    results.insert(results.end(), plan.shape.begin(), plan.shape.end());
+    results.insert(results.end(), plan.arguments.begin(), plan.arguments.end());
+    const std::set<std::uint32_t> sites = sites_of({&variant, 1}, symbols);
+    return {.symbol = variant->symbol,
+            .facts = plan.kind.facts,
+            .formulas = plan.maths.extract(results),
+            .lanes = plan.recipe.lane_count(),
+            .sites = {sites.begin(), sites.end()},
+            .source = source.ranges_for(variant)};
 }
 
 } // namespace
@@ -129,14 +153,19 @@ Manifest describe_program(const Program& program, const Source& source) {
         info.symbol = root->symbol;
         info.needs_cuda_source = root->accesses->has_foreign_code;
         info.makes_pointers = root->accesses->makes_pointers;
-        if (root->is_kernel) {
+        if (root->plan) {
+            info.variants = {describe_variant(root, symbols, source)};
+        } else if (root->is_kernel) {
             info.source = source.ranges_for(root);
-            for (const Function* variant : root->variants) {
-                info.variants.push_back(
-                    {variant->symbol, variant->facts, variant->merged_blocks, source.ranges_for(variant)});
+            for (Function* variant : root->variants) {
+                info.variants.push_back(describe_variant(variant, symbols, source));
             }
+            info.integers = integer_arguments(*root);
+            info.stored = root->stored && !info.source.empty() ? finish_storing(*root->stored, symbols) : "";
             describe_arrays(*root, info);
-            describe_reach(symbols, root, variables, manifest);
+            std::vector<Function*> forms = root->variants;
+            forms.push_back(root);
+            describe_reach(symbols, forms, variables, manifest);
         }
     }
     name_functions(manifest.functions);

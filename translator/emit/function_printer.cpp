@@ -107,9 +107,12 @@ private:
 
     void write_loop(const Node& loop) {
         const std::string test = loop.statement.value ? expressions_.value(*loop.statement.value) : "true";
+        text_ += directive_for(loop.statement.location);
+        for (const std::uint32_t rounds : loop.numbers) {
+            write(fmt::format("#pragma unroll {}", rounds));
+        }
         write(loop.rest.empty() ? "while (" + test + ") {"
-                                : fmt::format("for ({}; {}; {}) {{", listed(loop.start), test, listed(loop.rest)),
-              loop.statement.location);
+                                : fmt::format("for ({}; {}; {}) {{", listed(loop.start), test, listed(loop.rest)));
         write_nested(loop.body);
         write("}");
     }

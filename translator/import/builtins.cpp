@@ -10,7 +10,7 @@ namespace {
 constexpr std::pair<std::string_view, std::string_view> intrinsic_types[] = {
     {"Cudafy.Atomics.AtomicFunctions", ""},
     {"Cudafy.IntegerIntrinsics.IntegerIntrinsicsFunctions", ""},
-    {"Cudafy.Loops.AnyOrder", ""},
+    {"Cudafy.Loops.Rounds", ""},
     {"Cudafy.Loops.Relaxed", "Relaxed"},
     {"Cudafy.Rand.RandomExt", ""},
     {"Cudafy.SIMDFunctions.SIMDFuncs", ""},

@@ -122,6 +122,7 @@ ir::Expr* Context::add_parameter(ir::Function& function, const ir::Type* type, c
     function.parameters.back()->is_array = true;
     for (int dimension = 0; dimension < type->rank; ++dimension) {
         parts.push_back(add(ir::int_type(), fmt::format("{}Len{}", name, dimension)));
+        function.parameters.back()->is_length = true;
     }
     // A kernel's caller is the host, which gives no lower bounds.
     for (std::size_t dimension = 0; !function.is_kernel && parts.size() < type->fields.size(); ++dimension) {

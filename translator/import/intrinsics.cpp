@@ -266,13 +266,11 @@ Value allocate_shared(Writer& writer, const Method& method, const Values& argume
 }
 
 Value wide_pays(Writer& writer, const Method&, const Values& arguments) {
-    Expr* pays = writer.intrinsic(ir::Intrinsic::IsAligned, ir::bool_type(), {});
-    if (!arguments.empty()) {
-        Expr* lambda = writer.build.member(writer.read_as(arguments[0], writer.context.program.types.delegate()), 0);
-        pays =
-            writer.build.binary(Op::AndAlso, writer.intrinsic(ir::Intrinsic::IsLight, ir::bool_type(), {lambda}), pays);
+    if (arguments.empty()) {
+        return writer.hold(writer.intrinsic(ir::Intrinsic::IsAligned, ir::bool_type(), {}));
     }
-    return writer.hold(pays);
+    Expr* lambda = writer.build.member(writer.read_as(arguments[0], writer.context.program.types.delegate()), 0);
+    return writer.hold(writer.intrinsic(ir::Intrinsic::IsLight, ir::bool_type(), {lambda}));
 }
 
 struct Intrinsic {

@@ -58,6 +58,8 @@ struct Site {
     std::string method;
     bool has_index = false;
     bool only_with_checks = false;
+    // In a stored kernel: what its module calls it.
+    std::optional<std::uint32_t> number;
 };
 
 // The user's own CUDA C, which may do anything: a call of a dummy, or inserted code.
@@ -84,6 +86,8 @@ struct Variable {
     bool is_parameter = false;
     // A parameter that points to the elements of an array.
     bool is_array = false;
+    // A parameter that is one of the lengths of the array before it.
+    bool is_length = false;
     // A parameter whose memory is reached in no other way while any of it is written.
     bool is_restricted = false;
     // The programmer named it, so it stays in the output.
@@ -92,6 +96,8 @@ struct Variable {
     bool is_pinned = false;
     // Never split into its fields.
     bool stays_whole = false;
+    // Split into them even if its type does not dissolve.
+    bool dissolves = false;
     // Kept by find_taken_addresses.
     bool is_in_memory = true;
 };

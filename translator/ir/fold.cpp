@@ -32,6 +32,10 @@ std::optional<std::int64_t> evaluate(Op op, const Expr& left, const Expr& right)
     if (!left.type->is_integral()) {
         return std::nullopt;
     }
+    // Such a division is in code that a guard keeps from running.
+    if ((op == Op::Divide || op == Op::Remainder) && (b == 0 || (is_signed && right.bits == -1))) {
+        return std::nullopt;
+    }
     switch (op) {
     case Op::Add: return a + b;
     case Op::Subtract: return a - b;

@@ -41,6 +41,7 @@ public:
         });
         for (const Block* block : function_.blocks) {
             text_ += block->id != 0 ? fmt::format("b{}:\n", block->id) : "";
+            text_ += block->unrolling != 0 ? fmt::format("  unroll {}\n", block->unrolling) : "";
             for (const Statement& statement : block->statements) {
                 text_ += "  " + text(statement) + "\n";
             }
@@ -64,7 +65,7 @@ private:
     }
 
     std::string declaration(const Variable* variable) {
-        return fmt::format("{}{}{} {}", variable->is_array ? "array " : "",
+        return fmt::format("{}{}{} {}", variable->is_array ? "array " : variable->is_length ? "length " : "",
                            variable->is_restricted ? "restricted " : "", to_string(*variable->type),
                            with_count(name(variable), variable->count));
     }
@@ -75,19 +76,25 @@ private:
             parameters += (parameters.empty() ? "" : ", ") + declaration(parameter);
         }
         text_ = fmt::format("{} {} {}({})",
-                            function_.plain       ? "variant"
+                            function_.plan ? "variant"
                             : function_.is_kernel ? "kernel"
                                                   : "function",
                             to_string(*function_.result), function_.display_name, parameters);
         text_ += function_.inlining == Inlining::Always ? " inline" : "";
-        text_ += function_.facts.no_overlap ? " no_overlap" : "";
-        text_ += function_.facts.aligned ? " aligned" : "";
+        text_ += function_.plan ? text(*function_.plan) : "";
         text_ += function_.knows_round ? " knows_round" : "";
-        text_ += function_.merged_blocks != 1 ? fmt::format(" merges {}", function_.merged_blocks) : "";
         text_ += renamed(function_.display_name, function_.symbol) + "\n";
         if (const std::string summary = function_.accesses ? text(*function_.accesses) : ""; !summary.empty()) {
             text_ += "  accesses" + summary + "\n";
         }
+    }
+
+    static std::string text(const Plan& plan) {
+        const Recipe& recipe = plan.recipe;
+        return fmt::format("{}{}{}{}{}{}{}", plan.kind.facts.no_overlap ? " no_overlap" : "", plan.kind.facts.aligned ? " aligned" : "",
+                           recipe.reshapes() ? fmt::format(" lanes {} {} block {} {}", recipe.lanes[0], recipe.lanes[1], recipe.block[0], recipe.block[1]) : "",
+                           recipe.spreads ? " spreads" : "", recipe.privatises ? " privatises" : "",
+                           recipe.unrolling != 0 ? fmt::format(" unrolling {}", recipe.unrolling) : "", plan.is_alive() ? "" : " given_up");
     }
 
     std::string text(std::string_view title, const Places& places) {

@@ -4,6 +4,7 @@
 
 #include "ir/accesses.h"
 #include "ir/diagnostic.h"
+#include "ir/plan.h"
 #include "ir/symbols.h"
 
 #include <memory>
@@ -73,6 +74,8 @@ struct Block {
     // Its IL offset and its place in a body that was inlined there, which tell the order of the source.
     std::uint32_t order = 0;
     std::uint32_t inner_order = 0;
+    // Of a loop's header: how many rounds the compiler is to write out, or 0 if it chooses.
+    std::uint32_t unrolling = 0;
     // Set by order_blocks: its index, and one predecessor for each edge.
     std::uint32_t id = 0;
     std::vector<Block*> predecessors;
@@ -109,12 +112,14 @@ struct Node {
     std::vector<Node> body;
     // An If's other branch, or the assignments that end each round of a Loop.
     std::vector<Node> rest;
-    // A Case's values, none for the default; the number of a Label or Goto.
+    // A Case's values, none for the default; the number of a Label or Goto; a Loop's unrolling, if it has one.
     std::vector<std::uint32_t> numbers;
     const Site* site = nullptr;
 };
 
 enum class Inlining : std::uint8_t { Auto, WhenTiny, Always, Forced, Never };
+
+struct StoredKernel;
 
 struct Function {
     // Suggestions for its C name.
@@ -149,12 +154,12 @@ struct Function {
     // What the host is told of a marked function.
     std::optional<FunctionInfo> info;
 
-    // A kernel's copies, each for the launches that have its `facts`. See VariantInfo.
+    // A kernel's copies, each for the launches that its plan suits. See VariantInfo.
     std::vector<Function*> variants;
-    // Of a variant: the kernel that it is a copy of.
-    const Function* plain = nullptr;
-    LaunchFacts facts;
-    std::uint32_t merged_blocks = 1;
+    std::shared_ptr<const StoredKernel> stored;
+    // Of a variant. One that is made at run time is a root, and has no kernel beside it.
+    std::shared_ptr<Plan> plan;
+    Function* plain = nullptr;
 };
 
 // Whether a delegate that is invoked in this way can name the function.

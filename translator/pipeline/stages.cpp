@@ -37,23 +37,38 @@ constexpr Stage table[] = {
     {"weigh-lambdas", weigh_lambdas},
     {"dispatch-delegates", whole<dispatch_delegates>},
     {"check-sizes", check_sizes, true},
+    // Before any variant is made, so that all round alike.
+    {"inline-arithmetic", whole<inline_arithmetic>},
+    {"fuse-products", fuse_products},
     // Every call's target is known now.
     {"analyze-pointers", whole<analyze_pointers>, true},
     {"check-escapes", check_escapes, true},
     {"check-static-writes", check_static_writes, true},
     {"mark-counters", mark_counters, true},
+    {"store-kernels", whole<store_kernels>, true},
 
     // Optimise.
     {"make-variants", whole<make_variants>},
     // It needs to know which arrays cannot overlap, and counts each update once.
     {"relax-atomics", whole<relax_atomics>, true},
+    {"inline-helpers", inline_helpers},
     {"apply-facts", apply_facts},
-    // The second takes every any-order loop that the first leaves.
-    {"merge-rounds", merge_rounds},
-    {"distribute-rounds", distribute_rounds},
+    {"find-reach", find_reach, true},
+    // While the launch's own grid bounds the indices.
+    {"prove-checks", prove_checks},
+    // From here to merge-threads, a variant that reshapes has work and no threads.
+    {"place-work", place_work},
+    {"spread-loop", spread_loop},
+    {"mark-exact", mark_exact, true},
+    {"choose-unrolling", choose_unrolling, true},
+    {"privatise-counters", privatise_counters},
+    {"expose-checks", expose_checks},
+    {"merge-threads", merge_threads},
+    {"flush-counters", flush_counters},
     {"unroll-loops", unroll_loops},
+    {"drop-variants", whole<drop_variants>, true},
 
-    // Raise. The first would take an any-order loop for one that waits.
+    // Raise.
     {"leave-spins", leave_spins},
     // The check after this is exact only once each address is written where it is used.
     {"form-expressions", form_expressions},

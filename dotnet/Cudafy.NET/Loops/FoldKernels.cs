@@ -33,7 +33,7 @@ internal readonly record struct FoldPlan(FoldSource Source, int From, int To, in
 
     private static FoldPlan Deal(FoldSource source, int from, int to, int runsPerBlock, int step, int maxBlocks)
     {
-        long last = (long)to - Wide.Origin(from) - 1;
+        long last = (long)to - from - 1;
         long run = (last / ((long)maxBlocks * runsPerBlock * step) + 1) * step;
         return new FoldPlan(source, from, to, (int)run, (int)(last / (run * runsPerBlock) + 1));
     }
@@ -105,7 +105,11 @@ internal static class FoldKernels
     {
         T[] warpResults = thread.AllocateShared<T>("warpResults", BlockSize / Lanes);
         long place = (long)thread.blockIdx.x * BlockSize + thread.threadIdx.x;
-        long start = Wide.Origin(plan.From) + (plan.Source == FoldSource.WarpRuns ? place / Lanes : place) * plan.Run;
+        if (Wide.Pays())
+        {
+            Rounds.Guard((plan.From & (Wide.Elements - 1)) == 0);
+        }
+        long start = plan.From + (plan.Source == FoldSource.WarpRuns ? place / Lanes : place) * plan.Run;
         long end = Math.Min(start + plan.Run, plan.To);
 
         T result = identity;
@@ -113,14 +117,14 @@ internal static class FoldKernels
         {
             for (long step = start; step < end; step += WarpStep)
             {
-                result = combine(result, FoldStep(thread, step, plan.From, end, identity, element, combine, isWide));
+                result = combine(result, FoldStep(thread, plan, step, end, identity, element, combine, isWide));
             }
         }
         else
         {
-            for (long i = Math.Max(start, plan.From); i < end; i++)
+            for (long i = start; i < end; i++)
             {
-                result = combine(result, plan.Source == FoldSource.Partials ? partials[(int)i] : At((int)i, element));
+                result = combine(result, plan.Source == FoldSource.Partials ? partials[Rounds.Within((int)i, plan.From, plan.To)] : At(plan, (int)i, element));
             }
             result = FoldLanes(thread, result, combine);
         }
@@ -140,49 +144,51 @@ internal static class FoldKernels
         }
     }
 
-    // All the loads come before the first shuffle, so that they are in flight together.
+    // Both ways group a step as one balanced tree. In the first, all the loads come before the first shuffle.
     [CudafyInline]
     private static T FoldStep<T>(
-        GThread thread, long step, int from, long end, T identity, Func<int, T> element, Func<T, T, T> combine, bool isWide)
+        GThread thread, FoldPlan plan, long step, long end, T identity, Func<int, T> element, Func<T, T, T> combine, bool isWide)
         where T : unmanaged
     {
-        if (step >= from && step + WarpStep <= end && isWide)
+        if (step + WarpStep <= end && isWide)
         {
-            int i = Wide.Origin((int)step) + thread.LaneId * Wide.Elements;
-            T a = FoldFour(i, element, combine), b = FoldFour(i + Row, element, combine);
-            T c = FoldFour(i + 2 * Row, element, combine), d = FoldFour(i + 3 * Row, element, combine);
+            int i = (Wide.Pays() ? (int)step & -Wide.Elements : (int)step) + thread.LaneId * Wide.Elements;
+            T a = FoldFour(plan, i, element, combine), b = FoldFour(plan, i + Row, element, combine);
+            T c = FoldFour(plan, i + 2 * Row, element, combine), d = FoldFour(plan, i + 3 * Row, element, combine);
             return combine(
                 combine(FoldLanes(thread, a, combine), FoldLanes(thread, b, combine)),
                 combine(FoldLanes(thread, c, combine), FoldLanes(thread, d, combine)));
         }
-        T result = identity;
-        for (int row = 0; row < WarpStep; row += Lanes)
+        const int Rows = WarpStep / Lanes;
+        T ownRow = identity;
+        for (int row = 0; row < Rows; row++)
         {
-            long i = step + row + thread.LaneId;
-            result = combine(result, FoldLanes(thread, i >= from && i < end ? At((int)i, element) : identity, combine));
+            long i = step + row * Lanes + thread.LaneId;
+            T total = FoldLanes(thread, i < end ? At(plan, (int)i, element) : identity, combine);
+            ownRow = thread.LaneId % Rows == row ? total : ownRow;
         }
-        return result;
+        return FoldLanes(thread, ownRow, combine, Rows);
     }
 
     [CudafyInline]
-    private static T FoldFour<T>(int i, Func<int, T> element, Func<T, T, T> combine) =>
-        combine(combine(At(i, element), At(i + 1, element)), combine(At(i + 2, element), At(i + 3, element)));
+    private static T FoldFour<T>(FoldPlan plan, int i, Func<int, T> element, Func<T, T, T> combine) =>
+        combine(combine(At(plan, i, element), At(plan, i + 1, element)), combine(At(plan, i + 2, element), At(plan, i + 3, element)));
 
     [CudafyInline]
-    private static T At<T>(int i, Func<int, T> element)
+    private static T At<T>(FoldPlan plan, int i, Func<int, T> element)
     {
-        AnyOrder.EnterRound(1, i);
-        T value = element(i);
-        AnyOrder.EnterRound(0);
+        Rounds.EnterRound(1, i);
+        T value = element(Rounds.Within(i, plan.From, plan.To));
+        Rounds.EnterRound(0);
         return value;
     }
 
     // Every lane gets the result. No lane combines values out of order, so a checked operator fails only if it must.
     [CudafyInline]
-    private static T FoldLanes<T>(GThread thread, T value, Func<T, T, T> combine)
+    private static T FoldLanes<T>(GThread thread, T value, Func<T, T, T> combine, int lanes = Lanes)
         where T : unmanaged
     {
-        for (int bit = 1; bit < Lanes; bit *= 2)
+        for (int bit = 1; bit < lanes; bit *= 2)
         {
             T other = thread.ShuffleXorSync(GThread.AllLanes, value, bit);
             bool isLeft = (thread.LaneId & bit) == 0;

@@ -5,31 +5,32 @@ internal static class ForKernels
 {
     public const int BlockSize = 256;
 
-    /// <summary>The number of blocks for <see cref="For"/>, which takes a thread for each index.</summary>
-    public static int Blocks(int from, int to) => (int)(((long)to - from - 1) / BlockSize + 1);
+    /// <summary>The most indices of one launch, so that none wraps round into its range.</summary>
+    public const int MostIndices = 1 << 30;
+
+    /// <summary>The first thread's index. Neighbouring threads are then aligned as their arrays are, whatever the range.</summary>
+    [CudafyInline]
+    public static int Origin(int from) => from & -32;
 
     [CudafyLaunchBounds(BlockSize)]
-    public static void For(int from, int to, Action<int> body)
+    public static void For(GThread thread, int from, int to, Action<int> body)
     {
-        while (AnyOrder.HasRound(from, to))
+        int i = Origin(from) + thread.get_global_id(0);
+        if (i >= from && i < to)
         {
-            AnyOrder.EnterRound(1, AnyOrder.RoundIndex());
-            body(AnyOrder.RoundIndex());
+            Rounds.EnterRound(1, i);
+            body(i);
         }
     }
 
-    /// <summary>Blocks lie in rows of <paramref name="across"/>, all in a grid's x, which has no small limit.</summary>
     [CudafyLaunchBounds(BlockSize)]
-    public static void For2D(
-        GThread thread, int fromRow, uint rows, int fromColumn, uint columns, uint across, Action<int, int> body)
+    public static void For2D(GThread thread, int fromRow, int toRow, int origin, int fromColumn, int toColumn, Action<int, int> body)
     {
-        uint row = (uint)thread.blockIdx.x / across * (uint)thread.blockDim.y + (uint)thread.threadIdx.y;
-        uint column = (uint)thread.blockIdx.x % across * (uint)thread.blockDim.x + (uint)thread.threadIdx.x;
-        if (row < rows && column < columns)
+        int row = fromRow + thread.get_global_id(1), column = origin + thread.get_global_id(0);
+        if (row >= fromRow && row < toRow && column >= fromColumn && column < toColumn)
         {
-            int i = fromRow + (int)row, j = fromColumn + (int)column;
-            AnyOrder.EnterRound(2, i, j);
-            body(i, j);
+            Rounds.EnterRound(2, row, column);
+            body(row, column);
         }
     }
 }

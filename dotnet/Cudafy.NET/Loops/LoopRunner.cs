@@ -9,6 +9,8 @@ namespace Cudafy.Loops;
 /// <summary>Runs loops over lambdas on one device. They choose their own grid and leave loaded modules alone.</summary>
 internal sealed partial class LoopRunner(Device device)
 {
+    private const int MostBlocksDown = ushort.MaxValue;
+
     private readonly ConcurrentDictionary<LoopKey, LoopKernel> _loopKernels = new();
 
     public void For(int fromInclusive, int toExclusive, Action<int> body)
@@ -24,7 +26,11 @@ internal sealed partial class LoopRunner(Device device)
             call.RunAsCSharp(nameof(For), fromInclusive, toExclusive, body);
             return;
         }
-        call.Launch(new LaunchShape(ForKernels.Blocks(fromInclusive, toExclusive), ForKernels.BlockSize), fromInclusive, toExclusive);
+        for (int from = fromInclusive, to; from < toExclusive; from = to)
+        {
+            to = EndOfPiece(from, toExclusive, ForKernels.MostIndices);
+            call.Launch(new LaunchShape(Blocks(ForKernels.Origin(from), to, ForKernels.BlockSize), ForKernels.BlockSize), from, to);
+        }
         call.Finish();
     }
 
@@ -43,20 +49,28 @@ internal sealed partial class LoopRunner(Device device)
         }
 
         // A GPU's blocks are tiles, which share neighbours through the cache. A CPU's follow its vectors along a row.
-        const uint Threads = ForKernels.BlockSize;
-        uint rows = (uint)(toRow - fromRow), columns = (uint)(toColumn - fromColumn);
-        uint tall = BitOperations.RoundUpToPowerOf2(Math.Min(rows, device.IsEmulator ? 1u : 4));
-        uint width = BitOperations.RoundUpToPowerOf2(Math.Min(columns, Threads / tall)), height = Threads / width;
-        uint across = (columns - 1) / width + 1;
-        long blocks = (long)across * ((rows - 1) / height + 1);
-        if (blocks > int.MaxValue)
+        const int Threads = ForKernels.BlockSize;
+        int tall = PowerOfTwo((long)toRow - fromRow, device.IsEmulator ? 1 : 4);
+        int width = PowerOfTwo((long)toColumn - fromColumn, Threads / tall), height = Threads / width;
+        for (int top = fromRow, bottom; top < toRow; top = bottom)
         {
-            throw new ArgumentOutOfRangeException(nameof(toRow), $"{rows} rows of {columns} columns are too many for one loop.");
+            bottom = EndOfPiece(top, toRow, MostBlocksDown * height);
+            for (int left = fromColumn, right; left < toColumn; left = right)
+            {
+                right = EndOfPiece(left, toColumn, ForKernels.MostIndices);
+                int origin = (long)right - left >= Threads ? ForKernels.Origin(left) : left;
+                var shape = new LaunchShape(Blocks(origin, right, width), width) { GridY = Blocks(top, bottom, height), BlockY = height };
+                call.Launch(shape, top, bottom, origin, left, right);
+            }
         }
-        var shape = new LaunchShape((int)blocks, (int)width) { BlockY = (int)height };
-        call.Launch(shape, fromRow, rows, fromColumn, columns, across);
         call.Finish();
     }
+
+    private static int EndOfPiece(int from, int to, int most) => (int)Math.Min((long)from + most, to);
+
+    private static int Blocks(int from, int to, int size) => (to - from - 1) / size + 1;
+
+    private static int PowerOfTwo(long wanted, int most) => (int)BitOperations.RoundUpToPowerOf2((uint)Math.Min(wanted, most));
 
     private static void RunRowsAsCSharp(LoopCall call, int fromRow, int toRow, int fromColumn, int toColumn, Action<int, int> body)
     {

@@ -5,12 +5,9 @@ internal static class Wide
 {
     public const int Elements = 4;
 
-    /// <summary>Work is dealt out from here, so that a thread's four elements are aligned whatever the first index.</summary>
-    public static int Origin(int from) => from & -Elements;
-
     /// <summary>Whether this is the kernel's variant for arrays that all start on a 16-byte boundary.</summary>
     public static bool Pays() => true;
 
-    /// <summary>Also false for a long lambda, and for one with a loop, whose neighbouring threads should have neighbouring indices.</summary>
+    /// <summary>False for a long lambda, and for one with a loop, whose neighbouring threads should have neighbouring indices.</summary>
     public static bool Pays(Delegate lambda) => true;
 }

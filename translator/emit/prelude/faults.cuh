@@ -30,11 +30,12 @@ struct Site {
     __device__ __forceinline__ Site(int number, Round round = {}) : number(number), round(round) {}
 };
 
-[[noreturn]] __device__ __forceinline__ void fault(Site site, long long index = 0, long long length = 0,
-                                                   int dimension = 0) {
-    const Round round = site.round;
+// For a thread whose other lanes go on.
+__device__ __forceinline__ void note_fault(long long index, long long length, int dimension, int rank, int first, int second,
+                                           Site site) {
 #ifdef CUDAFY_EMULATOR
-    __cudafy_fault_in_round(site.number, index, length, dimension, round.rank, round.first, round.second);
+    __cudafy_note_fault((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x, site.number, index, length,
+                        dimension, rank, first, second);
 #else
     if (atomicCAS(&cudafy_fault.site, 0, site.number + 1) == 0) {
         cudafy_fault = {site.number + 1,
@@ -43,9 +44,19 @@ struct Site {
                         dimension,
                         index,
                         length,
-                        round.rank,
-                        {round.first, round.second}};
+                        rank,
+                        {first, second}};
     }
+#endif
+}
+
+[[noreturn]] __device__ __forceinline__ void fault(Site site, long long index = 0, long long length = 0,
+                                                   int dimension = 0) {
+    const Round round = site.round;
+#ifdef CUDAFY_EMULATOR
+    __cudafy_fault_in_round(site.number, index, length, dimension, round.rank, round.first, round.second);
+#else
+    note_fault(index, length, dimension, round.rank, round.first, round.second, site);
     // A trap would destroy the context.
     asm volatile("exit;" ::: "memory");
     __builtin_unreachable();
@@ -67,6 +78,10 @@ __device__ __forceinline__ void require(bool holds, Site site) {
     if (!holds) {
         fault(site);
     }
+}
+
+__device__ __forceinline__ bool has_checks() {
+    return CUDAFY_CHECKS;
 }
 
 __device__ __forceinline__ void check(bool holds, Site site) {

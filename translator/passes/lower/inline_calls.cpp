@@ -20,14 +20,6 @@ constexpr std::size_t max_inlined_size = 200000;
 constexpr std::size_t max_repeated_size = 2000;
 constexpr std::size_t max_repeated_unsized = 20000;
 
-std::size_t size_of(const Function& function) {
-    std::size_t size = 0;
-    for (const Block* block : function.blocks) {
-        size += block->statements.size() + 1;
-    }
-    return size;
-}
-
 // Its own arrays and closures could outlive it, were they not its caller's.
 bool can_pass_out_pointers(const Function& function) {
     return function.result->has_pointers || std::ranges::any_of(function.parameters, [](const Variable* parameter) {

@@ -1,6 +1,7 @@
 #include "lower/inliner.h"
 
 #include "ir/copier.h"
+#include "lower/passes.h"
 
 namespace cudafy::passes {
 namespace {
@@ -87,6 +88,42 @@ Block* inline_call(Program& program, Function& caller, Block& block, const State
         }
     }
     return after;
+}
+
+std::size_t size_of(const Function& function) {
+    std::size_t size = 0;
+    for (const Block* block : function.blocks) {
+        size += block->statements.size() + 1;
+    }
+    return size;
+}
+
+void inline_where(Program& program, Function& caller, std::size_t most_size,
+                  const std::function<bool(const Function&)>& is_wanted) {
+    std::size_t size = size_of(caller);
+    const auto should_inline = [&](const Statement& statement) {
+        const Function* callee = statement.value && statement.value->op == Op::Call ? statement.value->function : nullptr;
+        return callee && !statement.address && !callee->is_recursive && !callee->has_inserted_code &&
+               callee->inlining != Inlining::Never && size + size_of(*callee) <= most_size && is_wanted(*callee);
+    };
+    const std::size_t blocks = caller.blocks.size();
+    // The blocks of what is inlined come later in the list.
+    for (std::size_t index = 0; index < caller.blocks.size(); ++index) {
+        Block* block = caller.blocks[index];
+        const Exit exit = block->exit;
+        for (const Statement& statement : std::exchange(block->statements, {})) {
+            if (should_inline(statement)) {
+                size += size_of(*statement.value->function);
+                block = inline_call(program, caller, *block, statement);
+            } else {
+                block->statements.push_back(statement);
+            }
+        }
+        block->exit = exit;
+    }
+    if (caller.blocks.size() != blocks) {
+        simplify(program, caller);
+    }
 }
 
 } // namespace cudafy::passes

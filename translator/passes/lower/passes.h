@@ -31,6 +31,10 @@ void weigh_lambdas(ir::Program& program, ir::Function& function);
 void dispatch_delegates(ir::Program& program);
 // Refuses arrays whose size is still unknown, and kernels that need more than a device has.
 void check_sizes(ir::Program& program, ir::Function& function);
+// Inlines small functions of floats and splits their structs, so that a product and its sum are in one function.
+void inline_arithmetic(ir::Program& program);
+// Chooses the products that a GPU fuses into their sums.
+void fuse_products(ir::Program& program, ir::Function& function);
 // Gives each function its Accesses.
 void analyze_pointers(ir::Program& program);
 // Refuses local arrays and closures that are used after their memory has been given up or reused.
@@ -39,5 +43,7 @@ void check_escapes(ir::Program& program, ir::Function& function);
 void check_static_writes(ir::Program& program, ir::Function& function);
 // Marks the step of a loop's counter that cannot overflow.
 void mark_counters(ir::Program& program, ir::Function& function);
+// Keeps each kernel as it is now, for the variants that are made at run time.
+void store_kernels(ir::Program& program);
 
 } // namespace cudafy::passes

@@ -1,4 +1,3 @@
-#include "analysis/any_order_loop.h"
 #include "analysis/weight.h"
 #include "ir/call_graph.h"
 #include "ir/copier.h"
@@ -11,10 +10,11 @@ namespace {
 using namespace ir;
 
 // Four floats are the widest access.
-constexpr std::uint32_t rounds_per_thread = 4;
+constexpr Recipe four_neighbours{.lanes = {4, 1}, .block = {256, 1}};
 
 // What knowing that a kernel's arrays do not overlap is worth.
 struct Separation {
+    bool is_possible = false;
     // The parameters that may then be restricted.
     std::vector<std::size_t> parameters;
     int used = 0;
@@ -35,6 +35,7 @@ Separation separate(const Function& kernel) {
     if (accesses.makes_pointers || !std::ranges::all_of(kernel.parameters, is_plain)) {
         return found;
     }
+    found.is_possible = true;
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
         const bool is_read = accesses.read.contains(place::target_of(i));
         const bool is_written = accesses.written.contains(place::target_of(i));
@@ -52,31 +53,38 @@ Separation separate(const Function& kernel) {
     return found;
 }
 
-Function& add_variant(Program& program, Function& kernel, const Separation* separation) {
-    Function& variant = *clone_function(program, kernel);
-    variant.plain = &kernel;
-    variant.variants.clear();
-    variant.info.reset();
-    variant.facts.no_overlap = separation != nullptr;
-    for (const std::size_t index : separation ? separation->parameters : std::vector<std::size_t>()) {
-        variant.parameters[index]->is_restricted = true;
+void restrict_arrays(Function& variant, const Separation& separation) {
+    bool& no_overlap = variant.plan->kind.facts.no_overlap;
+    no_overlap &= separation.is_possible;
+    for (const std::size_t index : separation.parameters) {
+        variant.parameters[index]->is_restricted = no_overlap;
     }
-    return *kernel.variants.emplace_back(&variant);
+}
+
+bool is_light_loop(const Function& kernel) {
+    const auto starts_round = [](const Expr& node) { return node.is(Intrinsic::EnterRound) && node.operands[0]->is_constant(1); };
+    return has_node(kernel, starts_round) && is_light(kernel.blocks);
 }
 
 void add_variants(Program& program, Function& kernel) {
     const Separation separation = separate(kernel);
-    if (separation.pays()) {
-        add_variant(program, kernel, &separation);
+    const auto add = [&](LaunchFacts facts, const Recipe& recipe = {}) {
+        Function& variant = *clone_function(program, kernel);
+        variant.plain = &kernel;
+        variant.variants.clear();
+        variant.info.reset();
+        variant.plan = std::make_shared<Plan>(LaunchKind{facts}, recipe);
+        restrict_arrays(variant, separation);
+        kernel.variants.push_back(&variant);
+    };
+    if (kernel.accesses->has_foreign_code && !separation.pays()) {
+        return;
     }
-    if (const auto loop = find_any_order_loop(kernel); loop && is_light(loop->body)) {
-        // The loads of one round must be free to pass the stores of another.
-        const bool separates = separation.used >= 2 && !separation.parameters.empty();
-        Function& variant = add_variant(program, kernel, separates ? &separation : nullptr);
-        variant.facts.aligned = true;
-        variant.merged_blocks = rounds_per_thread;
-    } else if (has_node(kernel, [](const Expr& node) { return node.is(Intrinsic::IsAligned); })) {
-        add_variant(program, kernel, nullptr).facts.aligned = true;
+    add({.no_overlap = separation.pays()});
+    if (has_node(kernel, [](const Expr& node) { return node.is(Intrinsic::IsAligned); })) {
+        add({.aligned = true});
+    } else if (is_light_loop(kernel)) {
+        add({.no_overlap = true, .aligned = true}, four_neighbours);
     }
 }
 
@@ -84,7 +92,9 @@ void add_variants(Program& program, Function& kernel) {
 
 void make_variants(Program& program) {
     for (Function* root : program.roots) {
-        if (root->is_kernel) {
+        if (root->plan) {
+            restrict_arrays(*root, separate(*root));
+        } else if (root->is_kernel) {
             add_variants(program, *root);
         }
     }

@@ -4,6 +4,7 @@
 #include "analysis/weight.h"
 #include "ir/copier.h"
 #include "lower/passes.h"
+#include "optimise/editor.h"
 #include "optimise/passes.h"
 
 namespace cudafy::passes {
@@ -16,7 +17,7 @@ constexpr int max_weight = 176;
 constexpr int max_light_weight = 48;
 
 // `for (; counter < bound; counter += step)`, where nothing else changes any of the three.
-struct Plan {
+struct Batching {
     CountedLoop loop;
     Expr* step;
     Expr* bound;
@@ -49,9 +50,9 @@ int count_loads(const CountedLoop& loop, PointsTo& points_to) {
 }
 
 // nvcc unrolls by itself the loops whose rounds it can count.
-std::optional<Plan> plan(Builder& build, const Function& function, const CountedLoop& loop, PointsTo& points_to) {
-    if (loop.test != Op::Less || loop.counter->type->size < 4 || loop.step->op != Op::Add || loop.step->cannot_wrap ||
-        loop.step->operands[1]->is_constant(1)) {
+std::optional<Batching> plan(Builder& build, const Function& function, const CountedLoop& loop, PointsTo& points_to) {
+    if (loop.test != Op::Less || loop.counter->type->size < 4 || loop.step->op != Op::Add || loop.blocks.front()->unrolling != 0 ||
+        (loop.step->cannot_wrap && loop.step->operands[1]->is_constant()) || loop.step->operands[1]->is_constant(1)) {
         return std::nullopt;
     }
     const std::optional<int> test = straight_weight(std::span(loop.blocks).first(1), max_weight);
@@ -62,12 +63,12 @@ std::optional<Plan> plan(Builder& build, const Function& function, const Counted
     if (!bound) {
         return std::nullopt;
     }
-    return Plan{loop, step, bound, loads == 1 && *test + *body <= max_light_weight ? 8 : 4,
+    return Batching{loop, step, bound, loads == 1 && *test + *body <= max_light_weight ? 8 : 4,
                 private_variables(function, loop.blocks)};
 }
 
 // Whether a whole batch of rounds is left, none of them after a wrap.
-Expr* has_rounds(Builder& build, const Plan& plan) {
+Expr* has_rounds(Builder& build, const Batching& plan) {
     Variable* counter = plan.loop.counter;
     const bool is_narrow = counter->type->size == 4;
     const Type* type = integer_type(8, is_narrow);
@@ -87,7 +88,7 @@ Expr* has_rounds(Builder& build, const Plan& plan) {
 }
 
 // Puts a loop of whole batches before the loop itself, which runs the rest.
-void unroll(Builder& build, Function& function, const Plan& plan) {
+void unroll(Builder& build, Function& function, const Batching& plan) {
     const std::vector<Block*>& blocks = plan.loop.blocks;
     Block* header = blocks.front();
     std::vector<Block*> outside;
@@ -113,20 +114,21 @@ void unroll(Builder& build, Function& function, const Plan& plan) {
 } // namespace
 
 void unroll_loops(Program& program, Function& function) {
-    const auto loops = function.facts.no_overlap ? find_counted_loops(function) : std::vector<CountedLoop>();
+    const bool applies = is_planned(function) && !is_reshaped(function) && function.plan->kind.facts.no_overlap;
+    const auto loops = applies ? find_counted_loops(function) : std::vector<CountedLoop>();
     if (loops.empty()) {
         return;
     }
     Builder build(program);
     PointsTo points_to(function);
     // Only innermost loops qualify, so no plan spoils another.
-    std::vector<Plan> plans;
+    std::vector<Batching> plans;
     for (const CountedLoop& loop : loops) {
-        if (std::optional<Plan> found = plan(build, function, loop, points_to)) {
+        if (std::optional<Batching> found = plan(build, function, loop, points_to)) {
             plans.push_back(std::move(*found));
         }
     }
-    for (const Plan& found : plans) {
+    for (const Batching& found : plans) {
         unroll(build, function, found);
     }
     simplify_flow(program, function);

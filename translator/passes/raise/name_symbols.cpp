@@ -116,17 +116,22 @@ public:
                 taken_.reserve(symbol_of(type) = type->name);
             }
         }
+        // Those of a stored kernel are its module's.
+        for (const Global* global : symbols_.globals) {
+            taken_.reserve(global->symbol);
+        }
         // Marked members come first: they get their bare names unless another marked member has the same.
         const auto is_marked = [](const Global* global) { return global->info && global->info->is_marked; };
         name_all(program_.roots, [](const Function*) { return true; });
         name_all(symbols_.globals, is_marked);
         name_all(symbols_.structs, [](const Type* type) { return !type->is_native; });
-        name_all(symbols_.globals, std::not_fn(is_marked));
+        name_all(symbols_.globals, [](const Global* global) { return global->symbol.empty(); });
         name_all(program_.functions,
                  [](const Function* function) { return function->symbol.empty() && !function->plain; });
         for (const Function* kernel : program_.roots) {
             for (Function* variant : kernel->variants) {
-                variant->symbol = taken_.take(kernel->symbol + (variant->facts.aligned ? "_aligned" : "_restricted"));
+                const LaunchFacts facts = variant->plan->kind.facts;
+                variant->symbol = taken_.take(kernel->symbol + (facts.aligned ? "_aligned" : facts.no_overlap ? "_restricted" : "_proved"));
             }
         }
         for (const Type* type : symbols_.structs) {

@@ -23,7 +23,7 @@ std::string array_name(const Expr& data) {
 
 void number(Program& program, const Site& site, const std::string& array) {
     std::vector<FaultSite>& sites = program.manifest.fault_sites;
-    if (!program.symbols.site_numbers.emplace(&site, static_cast<std::uint32_t>(sites.size())).second) {
+    if (!program.symbols.site_numbers.emplace(&site, site.number.value_or(sites.size())).second || site.number) {
         return;
     }
     sites.push_back({site.exception, site.message, site.location.file ? *site.location.file : "", site.location.line,

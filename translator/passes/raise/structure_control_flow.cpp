@@ -141,6 +141,7 @@ private:
         const Context inside{again, outside.next, again, outside.depth + 1};
         const auto& followers = places_[header->id].followers;
         Node loop = node_of(NodeKind::Loop, header->exit.location);
+        loop.numbers.assign(header->unrolling != 0 ? 1 : 0, header->unrolling);
         Context first = inside;
         first.next = followers.empty() ? again : followers.front();
         write_block(header, first, loop.body);

@@ -1,0 +1,18 @@
+namespace Cudafy.Loops;
+
+/// <summary>What our kernels tell the translator. As C# these do nothing.</summary>
+internal static class Rounds
+{
+    /// <summary>Says whose the faults from here on are: those of a lambda's call with so many indices, none to two.</summary>
+    public static void EnterRound(int rank, int first = 0, int second = 0)
+    {
+    }
+
+    /// <summary>Gives the index, which is sure to be in that range.</summary>
+    public static int Within(int index, int from, int to) => index;
+
+    /// <summary>Keeps this variant to the launches in which the condition holds.</summary>
+    public static void Guard(bool condition)
+    {
+    }
+}

@@ -1,0 +1,150 @@
+#include "analysis/liveness.h"
+#include "analysis/ranges.h"
+#include "ir/copier.h"
+#include "ir/effects.h"
+#include "lower/passes.h"
+#include "optimise/editor.h"
+#include "optimise/passes.h"
+
+namespace cudafy::passes {
+namespace {
+
+using namespace ir;
+
+// Each round runs all that comes before the loop, and nothing that comes after it. Whether the rounds are independent
+// is seen when they are merged, as for any threads.
+class Spreader {
+public:
+    Spreader(Function& function, Ranges& ranges, Block* header)
+        : function_(function), ranges_(ranges), maths_(ranges.maths), header_(header), liveness_(function) {}
+
+    bool run(Program& program) {
+        if (!has_plain_flow() || !std::ranges::all_of(ranges_.accesses, [&](const Access& access) { return allows(access); })) {
+            return false;
+        }
+        const Formula rounds = count_rounds();
+        const std::vector<Variable*> carried = carried_variables();
+        if (!std::ranges::all_of(carried, [&](const Variable* variable) { return ranges_.step_of(header_, variable).has_value(); })) {
+            return false;
+        }
+        Editor editor(program, function_);
+        rewrite(function_, [&](Expr* node) { return node->is(Intrinsic::WorkX) ? editor.index(Intrinsic::WorkX, 1) : node; });
+        for (Variable* variable : carried) {
+            Expr* step = editor.convert(variable->type, editor.launch_value(ranges_.step_of(header_, variable)->formula(maths_)));
+            Expr* skipped = editor.binary(Op::Multiply, editor.convert(variable->type, editor.index(Intrinsic::WorkX, 0)), step);
+            header_->statements.insert(header_->statements.begin(),
+                                       assignment(variable, editor.binary(Op::Add, editor.get(variable), skipped), header_->exit.location));
+        }
+        Block* latch = ranges_.loops.latch(header_);
+        Block*& after = header_->exit.targets[is_inside(header_->exit.targets[0]) ? 1 : 0];
+        after = editor.new_block();
+        redirect({&latch, 1}, header_, after);
+        editor.limit_work(1, function_.plan->extent[0]);
+        editor.limit_work(0, rounds);
+        return true;
+    }
+
+private:
+    bool is_inside(const Block* block) const { return ranges_.loops.contains(header_, block); }
+
+    // Only its test leaves it. A fault in it would have kept the later rounds from running.
+    bool has_plain_flow() const {
+        std::vector<bool> from_loop(function_.blocks.size());
+        for (const Block* block : function_.blocks) {
+            from_loop[block->id] = is_inside(block) || std::ranges::any_of(block->predecessors, [&](const Block* from) { return from_loop[from->id]; });
+        }
+        const auto is_plain = [&](Block* block) {
+            Effects effects = block->exit.site ? effect::faults : effect::none;
+            for_each_tree(*block, [&](const Expr* tree) { effects |= effects_of(*tree); });
+            const auto leaving = std::ranges::count_if(block->exit.targets, [&](const Block* target) { return !is_inside(target); });
+            const bool may_fail = (effects & (effect::faults | effect::bad_index)) != 0;
+            return !(may_fail && from_loop[block->id]) && (is_inside(block) ? leaving == (block == header_ ? 1 : 0) : !ranges_.loops.innermost(block));
+        };
+        return header_->exit.kind == ExitKind::Branch && ranges_.loops.latch(header_) && std::ranges::all_of(function_.blocks, is_plain);
+    }
+
+    bool belongs_to_one_round(const Variable* local) const {
+        return !liveness_.is_live_before(header_, 0, local) && std::ranges::none_of(function_.blocks, [&](Block* block) {
+            bool names_it = false;
+            for_each_tree(*block, [&](const Expr* tree) { names_it |= mentions(*tree, local); });
+            return names_it && !is_inside(block);
+        });
+    }
+
+    bool allows(const Access& access) const {
+        const bool is_in_round = is_inside(access.block) && access.block != header_;
+        if (!access.writes || access.pointer.is_local()) {
+            return !access.writes || !(is_inside(access.block) || access.escapes) || belongs_to_one_round(access.pointer.variable);
+        }
+        // One thread's updates were in order, which only sums of integers cannot show.
+        const Expr* update = access.atomic;
+        return is_in_round && (!update || (access.is_blind() && update->type->is_integer() &&
+                                           (update->is(Intrinsic::AtomicAdd) || update->is(Intrinsic::InterlockedAdd))));
+    }
+
+    // As many as any thread has. The test must pass for just those that it used to run.
+    Formula count_rounds() {
+        const Symbol round = ranges_.round_of(header_);
+        const Formula last = ranges_.bounds.most(Polynomial(round), ranges_.context_after(ranges_.loops.latch(header_)));
+        const Formula rounds = maths_.greatest(maths_.add(last, 1), maths_.constant(1));
+        const Condition* test = ranges_.value_of(*header_->exit.value).condition;
+        bool truth = is_inside(header_->exit.targets[0]);
+        for (; test->op == Op::Not; test = test->parts[0].first) {
+            truth = !truth;
+        }
+        Plan& plan = *function_.plan;
+        if (test->op < Op::Less || test->op > Op::GreaterOrEqual) {
+            return never;
+        }
+        const bool left_is_low = (test->op == Op::Less || test->op == Op::LessOrEqual) == truth;
+        const Polynomial room = (test->right.value - test->left.value) * (left_is_low ? 1 : -1);
+        plan.require(maths_.at_most(room.coefficient_of(round).formula(maths_), -1));
+        for (const Integer& side : {test->left, test->right}) {
+            for (const Polynomial& end : {Polynomial(), Polynomial(rounds, maths_)}) {
+                const Polynomial value = side.value.without(round) + side.value.coefficient_of(round) * end;
+                plan.require(side.value.top() > round || side.validity
+                                 ? never
+                                 : ranges_.integers.is_exact({value, side.type}, ranges_.context_after(header_)));
+            }
+        }
+        return rounds;
+    }
+
+    std::vector<Variable*> carried_variables() const {
+        std::vector<Variable*> carried;
+        for (const Block* block : ranges_.loops.blocks(function_, header_)) {
+            for (const Statement& statement : block->statements) {
+                if (statement.assigns() && liveness_.is_live_before(header_, 0, statement.variable) &&
+                    std::ranges::count(carried, statement.variable) == 0) {
+                    carried.push_back(statement.variable);
+                }
+            }
+        }
+        return carried;
+    }
+
+    Function& function_;
+    Ranges& ranges_;
+    LaunchMaths& maths_;
+    Block* header_;
+    const Liveness liveness_;
+};
+
+} // namespace
+
+void spread_loop(Program& program, Function& function) {
+    if (!is_reshaped(function) || !function.plan->recipe.spreads) {
+        return;
+    }
+    Plan& plan = *function.plan;
+    plan.work[0] = plan.extent[0];
+    const bool is_one_row = plan.maths.constant_of(plan.extent[1]) == 1;
+    const std::unique_ptr<Ranges> ranges = is_one_row ? Ranges::of(function, plan) : nullptr;
+    const auto header = std::ranges::find_if(function.blocks, [&](const Block* block) { return ranges && ranges->loops.is_header(block); });
+    if (header == function.blocks.end() || !Spreader(function, *ranges, *header).run(program)) {
+        return plan.give_up();
+    }
+    simplify(program, function);
+}
+
+} // namespace cudafy::passes

@@ -1,4 +1,5 @@
 // The C functions for loading modules, launching kernels and replaying graphs.
+#include "abi/device_bridge.h"
 #include "abi/device_handle.h"
 #include "abi/module_handle.h"
 
@@ -60,6 +61,13 @@ cudafy_status cudafy_launch_check(cudafy_device* device, cudafy_kernel kernel, c
                                   const cudafy_argument* arguments, size_t count) {
     return with_device(device, [&](Context& context) {
         context.check_launch(kernel, required(shape, "shape"), argument_list(arguments, count));
+    });
+}
+
+cudafy_status cudafy_bridge_reach(cudafy_device* device, cudafy_kernel kernel, const cudafy_launch_shape* shape,
+                                  const cudafy_argument* arguments, size_t count, int64_t* results) {
+    return with_device(device, [&](Context& context) {
+        std::ranges::copy(context.reach(kernel, required(shape, "shape"), argument_list(arguments, count)), results);
     });
 }
 

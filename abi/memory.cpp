@@ -1,4 +1,5 @@
 // The C functions for types, arrays, pinned memory and copies.
+#include "abi/device_bridge.h"
 #include "abi/device_handle.h"
 #include "host/pinned.h"
 
@@ -118,4 +119,13 @@ cudafy_status cudafy_pinned_free(cudafy_device* device, void* pointer) {
 
 cudafy_status cudafy_pinned_check(const void* pointer, int64_t offset_bytes, int64_t bytes) {
     return guard([&] { host::check_pinned(pointer, offset_bytes, bytes); });
+}
+
+cudafy_status cudafy_bridge_exchange(cudafy_device* device, const cudafy_bridge_transfer* transfers, size_t count) {
+    return with_device(device, [&](Context& context) {
+        std::vector<host::HostElements> copies;
+        for (const cudafy_bridge_transfer& transfer : std::span(transfers, count))
+            copies.push_back({{transfer.array, transfer.offset, transfer.count}, transfer.host, transfer.is_upload != 0});
+        context.exchange(copies);
+    });
 }

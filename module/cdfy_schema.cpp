@@ -257,6 +257,7 @@ private:
         io.each("Initializes", function.initialized_types, describe_type_name);
         io.each("Integer", function.integers, describe_integer);
         io.child("Stored").bytes(function.stored);
+        describe_formulas(io.child("Reach"), function.reach);
         io.each("Variant", function.variants, describe_variant);
         if constexpr (Io::reads)
             read_old_variant(io, function);

@@ -52,6 +52,10 @@ void check_function(const FunctionInfo& function, std::uint64_t source_size) {
     std::ranges::for_each(function.parameters, check_shape);
     check_integers(function);
     check_ranges(function.source, source_size, function.name);
+    const auto arrays = std::ranges::count(function.parameters, Passing::Array, &Parameter::passing);
+    require(is_well_formed(function.reach, first_argument_input + function.integers.size()) &&
+                (function.reach.results.empty() || std::ssize(function.reach.results) == 1 + 3 * arrays),
+            "reach", function.name);
     for (const VariantInfo& variant : function.variants) {
         const std::size_t results = variant.formulas.results.size();
         require(variant.lanes > 0 && variant.source.empty() == function.source.empty() && (results <= 1 || results > first_argument_input) &&

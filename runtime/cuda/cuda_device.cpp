@@ -101,6 +101,11 @@ public:
         }
     }
 
+    void exchange(std::span<const Transfer> transfers) override {
+        if (!staged_copier_.exchange(transfers))
+            Device::exchange(transfers);
+    }
+
     void copy_on_device(Address to, Address from, std::size_t bytes, Stream stream) override {
         if (captures(capture_, stream))
             capture_->add(CopyNode{on_device(from), on_device(to), bytes});

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <optional>
+#include <map>
+#include <numeric>
 
 namespace cudafy::cuda {
 namespace {
@@ -20,6 +21,24 @@ constexpr std::uint64_t bytes_before_start = std::uint64_t{64} << 20;
 // Past this size, memory's bandwidth is the limit. An upload saves some by leaving its chunks in the caches, and a
 // download by not reading its destination into them.
 constexpr std::size_t cache_sized = std::size_t{32} << 20;
+
+std::size_t bytes_of(std::span<const Transfer> transfers) {
+    return std::transform_reduce(transfers.begin(), transfers.end(), std::size_t{0}, std::plus(), std::mem_fn(&Transfer::bytes));
+}
+
+// All the transfers advance at one pace, so that the bus is busy in both directions.
+std::vector<Transfer> cut_up(std::span<const Transfer> transfers, std::size_t size) {
+    std::multimap<double, Transfer> by_progress;
+    for (const auto& [host, device, bytes, is_upload] : transfers) {
+        for (std::size_t offset = 0; offset < bytes; offset += size)
+            by_progress.emplace_hint(by_progress.end(), static_cast<double>(offset) / static_cast<double>(bytes),
+                                     Transfer{host + offset, device + offset, std::min(size, bytes - offset), is_upload});
+    }
+    std::vector<Transfer> chunks;
+    for (const auto& [progress, chunk] : by_progress)
+        chunks.push_back(chunk);
+    return chunks;
+}
 
 void copy_chunk(std::byte* to, const std::byte* from, std::size_t bytes, bool past_caches) {
     if (past_caches)
@@ -42,11 +61,33 @@ StagedCopier::~StagedCopier() {
 }
 
 bool StagedCopier::upload(Address to, const void* from, std::size_t bytes) {
-    return run({.upload_from = static_cast<const std::byte*>(from), .device = to, .bytes = bytes}, from);
+    return bytes >= smallest_upload && copy_after_all_work({static_cast<std::byte*>(const_cast<void*>(from)), to, bytes, true});
 }
 
 bool StagedCopier::download(void* to, Address from, std::size_t bytes) {
-    return run({.download_to = static_cast<std::byte*>(to), .device = from, .bytes = bytes}, to);
+    return bytes >= smallest_copy && copy_after_all_work({static_cast<std::byte*>(to), from, bytes, false});
+}
+
+bool StagedCopier::exchange(std::span<const Transfer> transfers) {
+    context_.bind();
+    if (bytes_of(transfers) < smallest_upload || !pays(bytes_of(transfers)))
+        return false;
+    run(transfers);
+    return true;
+}
+
+bool StagedCopier::copy_after_all_work(const Transfer& transfer) {
+    const Driver& api = context_.bind();
+    if (is_known_to_driver(transfer.host) || !pays(transfer.bytes))
+        return false;
+    check(api.synchronize_context(), "wait for the GPU");
+    run({&transfer, 1});
+    return true;
+}
+
+bool StagedCopier::pays(std::size_t bytes) {
+    bytes_seen_ += bytes;
+    return bytes_seen_ >= bytes_before_start && start();
 }
 
 bool StagedCopier::start() {
@@ -72,25 +113,16 @@ bool StagedCopier::start() {
     return !start_failed_;
 }
 
-bool StagedCopier::run(Job job, const void* host) {
-    if (job.bytes < (job.upload_from != nullptr ? smallest_upload : smallest_copy))
-        return false;
-    const Driver& api = context_.bind();
-    if (is_known_to_driver(host))
-        return false;
-    bytes_seen_ += job.bytes;
-    if (bytes_seen_ < bytes_before_start || !start())
-        return false;
-    check(api.synchronize_context(), "wait for the GPU");
-
+void StagedCopier::run(std::span<const Transfer> transfers) {
+    const std::size_t bytes = bytes_of(transfers);
     // Several chunks for each lane, so that its copying overlaps its transfers.
-    job.chunk = std::clamp(std::bit_floor(job.bytes / (4 * lanes_.size())), smallest_chunk, largest_chunk);
-    next_offset_ = 0;
+    chunks_ = cut_up(transfers, std::clamp(std::bit_floor(bytes / (4 * lanes_.size())), smallest_chunk, largest_chunk));
+    exceeds_caches_ = bytes >= cache_sized;
+    next_chunk_ = 0;
     result_ = success;
     {
         const std::lock_guard lock(mutex_);
-        job_ = job;
-        wanted_ = std::min(helpers_.size(), job.bytes / job.chunk / 2);
+        wanted_ = std::min(helpers_.size(), chunks_.size() / 2);
     }
     wake_.notify_all();
     work(lanes_.front());
@@ -98,8 +130,7 @@ bool StagedCopier::run(Job job, const void* host) {
     std::unique_lock lock(mutex_);
     wanted_ = 0;
     idle_.wait(lock, [this] { return working_ == 0; });
-    check(result_, job.upload_from != nullptr ? "copy to the GPU" : "copy from the GPU");
-    return true;
+    check(result_, transfers.front().is_upload ? "copy to the GPU" : "copy from the GPU");
 }
 
 void StagedCopier::serve(Lane& lane) {
@@ -120,55 +151,39 @@ void StagedCopier::serve(Lane& lane) {
 
 void StagedCopier::work(Lane& lane) {
     const Driver& api = context_.bind();
-    const Result copied = job_.upload_from != nullptr ? upload_chunks(lane) : download_chunks(lane);
-    const Result finished = api.synchronize_stream(lane.stream.get());
-    if (copied != success || finished != success)
-        result_ = copied != success ? copied : finished;
-}
-
-Result StagedCopier::upload_chunks(Lane& lane) {
-    const Driver& api = driver();
-    for (std::size_t turn = 0;; ++turn) {
-        const std::size_t offset = next_offset_.fetch_add(job_.chunk);
-        if (offset >= job_.bytes)
-            return success;
-        std::byte* chunk = lane.chunks[turn % 2];
-        Handle moved = lane.chunk_moved[turn % 2].get();
-        Result result = turn < 2 ? success : api.synchronize_event(moved);
-        if (result == success) {
-            copy_chunk(chunk, job_.upload_from + offset, chunk_size_at(offset), job_.bytes < cache_sized);
-            result = api.upload_async(job_.device + offset, chunk, chunk_size_at(offset), lane.stream.get());
-        }
-        if (result == success)
-            result = api.record_event(moved, lane.stream.get());
-        if (result != success)
-            return result;
+    std::array<const Transfer*, 2> moving{};
+    Result result = success;
+    std::size_t slot = 0;
+    do {
+        result = finish(lane, slot, moving[slot]);
+        const std::size_t next = next_chunk_++;
+        moving[slot] = next < chunks_.size() ? &chunks_[next] : nullptr;
+        if (result == success && moving[slot] != nullptr)
+            result = begin(lane, slot, *moving[slot]);
+        slot = 1 - slot;
+    } while (result == success && (moving[0] != nullptr || moving[1] != nullptr));
+    if (result != success) {
+        result_ = result;
+        api.synchronize_stream(lane.stream.get());
     }
 }
 
-Result StagedCopier::download_chunks(Lane& lane) {
+Result StagedCopier::begin(Lane& lane, std::size_t slot, const Transfer& chunk) const {
     const Driver& api = driver();
-    std::optional<std::size_t> arriving;
-    for (std::size_t slot = 0;; slot = 1 - slot) {
-        const std::size_t offset = next_offset_.fetch_add(job_.chunk);
-        if (offset < job_.bytes) {
-            Result result =
-                api.download_async(lane.chunks[slot], job_.device + offset, chunk_size_at(offset), lane.stream.get());
-            if (result == success)
-                result = api.record_event(lane.chunk_moved[slot].get(), lane.stream.get());
-            if (result != success)
-                return result;
-        }
-        if (arriving) {
-            if (const Result result = api.synchronize_event(lane.chunk_moved[1 - slot].get()); result != success)
-                return result;
-            copy_chunk(job_.download_to + *arriving, lane.chunks[1 - slot], chunk_size_at(*arriving),
-                       job_.bytes >= cache_sized);
-        }
-        if (offset >= job_.bytes)
-            return success;
-        arriving = offset;
-    }
+    if (chunk.is_upload)
+        copy_chunk(lane.chunks[slot], chunk.host, chunk.bytes, !exceeds_caches_);
+    const Result result = chunk.is_upload ? api.upload_async(chunk.device, lane.chunks[slot], chunk.bytes, lane.stream.get())
+                                          : api.download_async(lane.chunks[slot], chunk.device, chunk.bytes, lane.stream.get());
+    return result != success ? result : api.record_event(lane.chunk_moved[slot].get(), lane.stream.get());
+}
+
+Result StagedCopier::finish(Lane& lane, std::size_t slot, const Transfer* chunk) const {
+    if (chunk == nullptr)
+        return success;
+    const Result result = driver().synchronize_event(lane.chunk_moved[slot].get());
+    if (result == success && !chunk->is_upload)
+        copy_chunk(chunk->host, lane.chunks[slot], chunk->bytes, exceeds_caches_);
+    return result;
 }
 
 } // namespace cudafy::cuda

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/context.h"
+#include "device/device.h"
 
 #include <atomic>
 #include <condition_variable>
@@ -26,16 +27,10 @@ public:
     // They return false, having done nothing, where the driver's own copy is the better one.
     bool upload(Address to, const void* from, std::size_t bytes);
     bool download(void* to, Address from, std::size_t bytes);
+    // This one waits for nothing.
+    bool exchange(std::span<const Transfer> transfers);
 
 private:
-    struct Job {
-        const std::byte* upload_from = nullptr;
-        std::byte* download_to = nullptr;
-        Address device = 0;
-        std::size_t bytes = 0;
-        std::size_t chunk = 0;
-    };
-
     // What one thread copies through.
     struct Lane {
         OwnedStream stream;
@@ -43,13 +38,14 @@ private:
         std::array<std::byte*, 2> chunks{};
     };
 
-    bool run(Job job, const void* host);
+    bool pays(std::size_t bytes);
+    bool copy_after_all_work(const Transfer& transfer);
+    void run(std::span<const Transfer> transfers);
     bool start();
     void serve(Lane& lane);
     void work(Lane& lane);
-    Result upload_chunks(Lane& lane);
-    Result download_chunks(Lane& lane);
-    std::size_t chunk_size_at(std::size_t offset) const { return std::min(job_.chunk, job_.bytes - offset); }
+    Result begin(Lane& lane, std::size_t slot, const Transfer& chunk) const;
+    Result finish(Lane& lane, std::size_t slot, const Transfer* chunk) const;
 
     const PrimaryContext& context_;
     std::uint64_t bytes_seen_ = 0;
@@ -62,11 +58,12 @@ private:
     std::mutex mutex_;
     std::condition_variable wake_;
     std::condition_variable idle_;
-    Job job_;
+    std::vector<Transfer> chunks_;
+    bool exceeds_caches_ = false;
     std::size_t wanted_ = 0;
     std::size_t working_ = 0;
     bool stopping_ = false;
-    std::atomic<std::size_t> next_offset_ = 0;
+    std::atomic<std::size_t> next_chunk_ = 0;
     std::atomic<Result> result_ = success;
 };
 

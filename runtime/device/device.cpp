@@ -35,6 +35,11 @@ void Device::free_pinned(void* pointer) {
     ::operator delete(pointer, page_alignment);
 }
 
+void Device::exchange(std::span<const Transfer> transfers) {
+    for (const auto& [host, device, bytes, is_upload] : transfers)
+        is_upload ? copy_to_device(device, host, bytes, {}) : copy_from_device(host, device, bytes, {});
+}
+
 void Device::start_timer() {
     timer_start_ns_ = now_ns();
 }

@@ -122,6 +122,13 @@ struct CopyOrder {
     bool blocking = true;
 };
 
+struct Transfer {
+    std::byte* host = nullptr;
+    Address device = 0;
+    std::size_t bytes = 0;
+    bool is_upload = false;
+};
+
 // The members with bodies suit a device that finishes all work before it returns from a call.
 class Device {
 public:
@@ -149,6 +156,8 @@ public:
 
     virtual void copy_to_device(Address to, const void* from, std::size_t bytes, CopyOrder order) = 0;
     virtual void copy_from_device(void* to, Address from, std::size_t bytes, CopyOrder order) = 0;
+    // Blocking copies in any order, which need not wait for the work that is queued.
+    virtual void exchange(std::span<const Transfer> transfers);
     // The ranges do not overlap.
     virtual void copy_on_device(Address to, Address from, std::size_t bytes, Stream stream) = 0;
     virtual void zero(Address address, std::size_t bytes, Stream stream) = 0;

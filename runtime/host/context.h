@@ -20,6 +20,12 @@ struct Elements {
     std::int64_t count = 0;
 };
 
+struct HostElements {
+    Elements elements;
+    void* host = nullptr;
+    bool is_upload = false;
+};
+
 class Context {
 public:
     explicit Context(std::unique_ptr<Device> device);
@@ -59,6 +65,7 @@ public:
     // With `staging`, the host memory is read or written in stream order, through that pinned memory.
     void copy_to_device(Elements to, const void* from, int stream, void* staging = nullptr);
     void copy_from_device(Elements from, void* to, int stream, void* staging = nullptr);
+    void exchange(std::span<const HostElements> copies);
     void copy_between(Elements from, Context& peer, ArrayId to, std::int64_t to_offset, int stream);
     void clear(Elements elements, int stream);
 
@@ -72,6 +79,7 @@ public:
     void launch(cudafy_kernel kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
     void check_launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,
                       std::span<const cudafy_argument> arguments);
+    std::vector<std::int64_t> reach(cudafy_kernel kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
     void begin_graph();
     cudafy_graph end_graph(bool keep);
     void launch_graph(cudafy_graph id, int stream);

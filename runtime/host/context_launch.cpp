@@ -177,6 +177,11 @@ void Context::after_launch(LoadedProgram& loaded, std::uint32_t kernel, variants
         watching_.push_back(&loaded);
 }
 
+std::vector<std::int64_t> Context::reach(cudafy_kernel kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments) {
+    const Lock lock = enter();
+    return program(program_of(kernel)).reach(index_of(kernel), shape, arguments);
+}
+
 void Context::begin_graph() {
     const Lock lock = enter();
     if (recording_)

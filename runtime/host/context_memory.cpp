@@ -208,6 +208,16 @@ void Context::copy_from_device(Elements from, void* to, int stream, void* stagin
     });
 }
 
+void Context::exchange(std::span<const HostElements> copies) {
+    const Lock lock = enter();
+    std::vector<Transfer> transfers;
+    for (const HostElements& copy : copies) {
+        const Bytes device = locate(arrays_, copy.elements, "device array");
+        transfers.push_back({static_cast<std::byte*>(copy.host), device.address, device.size, copy.is_upload});
+    }
+    device_->exchange(transfers);
+}
+
 void Context::clear(Elements elements, int stream) {
     const Lock lock = enter();
     const Bytes device = locate(arrays_, elements, "device array");

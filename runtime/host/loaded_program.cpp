@@ -3,6 +3,7 @@
 #include "host/fault_message.h"
 #include "module/kernel_names.h"
 #include "support/error.h"
+#include "variants/inputs.h"
 
 #include <algorithm>
 
@@ -185,11 +186,31 @@ void LoadedProgram::check_room(const FunctionInfo& function, const cudafy_launch
     }
 }
 
+Launch LoadedProgram::pack(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments) {
+    Signature& signature = entry(kernel).signature;
+    signature.pack(arguments, arrays_);
+    check_shape(module_.manifest.functions[kernel], shape);
+    return {.grid = extent(shape.grid),
+            .block = extent(shape.block),
+            .shared_bytes = static_cast<std::uint32_t>(shape.shared_bytes),
+            .arguments = signature.bytes(),
+            .offsets = signature.offsets()};
+}
+
 void LoadedProgram::check(std::uint32_t kernel, const cudafy_launch_shape& shape,
                           std::span<const cudafy_argument> arguments) {
-    entry(kernel).signature.pack(arguments, arrays_);
-    check_shape(module_.manifest.functions[kernel], shape);
+    pack(kernel, shape, arguments);
     check_room(module_.manifest.functions[kernel], shape, nullptr);
+}
+
+std::vector<std::int64_t> LoadedProgram::reach(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments) {
+    const Launch launch = pack(kernel, shape, arguments);
+    const FunctionInfo& function = module_.manifest.functions[kernel];
+    std::array<std::int64_t, most_inputs> inputs{};
+    variants::read_inputs(function, launch, [&](std::size_t input, std::int64_t value) { inputs[input] = value; });
+    std::vector<std::int64_t> results;
+    work_out(function.reach, inputs, results);
+    return results;
 }
 
 LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_launch_shape& shape,
@@ -205,15 +226,7 @@ LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_l
                  function.name, variable->name);
         }
     }
-    found.signature.pack(arguments, arrays_);
-    check_shape(function, shape);
-
-    Ready ready{.launch = {.grid = extent(shape.grid),
-                           .block = extent(shape.block),
-                           .shared_bytes = static_cast<std::uint32_t>(shape.shared_bytes),
-                           .arguments = found.signature.bytes(),
-                           .offsets = found.signature.offsets()},
-                .written_variables = found.signature.written_variables()};
+    Ready ready{.launch = pack(kernel, shape, arguments), .written_variables = found.signature.written_variables()};
     auto [form, wait] = found.chooser->choose(policy, found.signature.facts(), ready.launch, is_recorded);
     ready.form = form;
     if (wait) {

@@ -41,6 +41,8 @@ public:
     // Of a form that was prepared.
     Kernel& code(std::uint32_t kernel, variants::Form form) { return *entries_[kernel]->chooser->forms.code(form); }
     void check(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
+    // The results of FunctionInfo::reach.
+    std::vector<std::int64_t> reach(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
 
     // For a device that has finished a launch when it returns from it.
     std::optional<std::string> fault_of(std::uint32_t kernel, Kernel* code);
@@ -65,6 +67,7 @@ private:
     };
 
     Entry& entry(std::uint32_t kernel);
+    Launch pack(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
     void check_shape(const FunctionInfo& function, const cudafy_launch_shape& shape) const;
     void check_room(const FunctionInfo& function, const cudafy_launch_shape& shape, const Kernel* code) const;
     const VariableInfo* find_variable(std::string_view name) const;

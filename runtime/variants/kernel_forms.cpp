@@ -7,8 +7,7 @@
 #include "pipeline/specialise.h"
 #include "platform/paths.h"
 #include "variants/descriptions.h"
-
-#include <cstring>
+#include "variants/inputs.h"
 
 namespace cudafy::variants {
 namespace {
@@ -16,14 +15,6 @@ namespace {
 // Among a variant's results.
 constexpr std::size_t first_shape_result = 1;
 constexpr std::size_t first_argument_result = 7;
-
-std::int64_t read_integer(const Launch& launch, const IntegerArgument& integer) {
-    std::uint64_t bits = 0;
-    const std::byte* place = &launch.arguments[launch.offsets[integer.parameter] + integer.offset];
-    integer.size == 4 ? std::memcpy(&bits, place, 4) : std::memcpy(&bits, place, integer.size);
-    const std::uint32_t spare = 64 - 8 * integer.size;
-    return integer.is_signed ? static_cast<std::int64_t>(bits << spare) >> spare : static_cast<std::int64_t>(bits);
-}
 
 } // namespace
 
@@ -34,15 +25,9 @@ KernelForms::KernelForms(const Module& of_module, const FunctionInfo& of_functio
 
 bool KernelForms::look_at(const Launch& launch, LaunchFacts facts) {
     InputSet changed = 0;
-    const auto note = [&](std::size_t input, std::int64_t value) {
+    read_inputs(function, launch, [&](std::size_t input, std::int64_t value) {
         changed |= InputSet{std::exchange(inputs_[input], value) != value} << input;
-    };
-    for (std::size_t axis = 0; axis < launch.grid.size(); ++axis) {
-        note(grid_input + axis, launch.grid[axis]);
-        note(block_input + axis, launch.block[axis]);
-    }
-    for (std::size_t index = 0; index < function.integers.size(); ++index)
-        note(first_argument_input + index, read_integer(launch, function.integers[index]));
+    });
     for (auto entry = forms_.begin(); changed != 0 && entry != forms_.end(); ++entry)
         entry->changed_inputs |= changed;
     const bool differs = changed != 0 || facts != facts_ || launch.shared_bytes != launch_.shared_bytes;

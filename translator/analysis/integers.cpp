@@ -37,6 +37,14 @@ Order order_of(const Condition& test, bool truth) {
 
 } // namespace
 
+Room room_of(const Condition& test, bool truth) {
+    if (test.op == Op::Not) {
+        return room_of(*test.parts[0].first, !truth);
+    }
+    const Order order = order_of(test, truth);
+    return {is_comparison(test.op) && order.gap && !order.is_equality ? order.high.value - order.low.value - *order.gap : Polynomial::lost(), &test};
+}
+
 Integer Integers::any(const Type* type) {
     const Polynomial symbol(bounds.new_symbol());
     if (type->size < 8) {

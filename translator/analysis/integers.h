@@ -23,6 +23,13 @@ struct Condition {
     bool constant = false;
 };
 
+// A test as `room >= 0`, if neither side of its comparison has wrapped. Lost unless it is one of order.
+struct Room {
+    Polynomial room = Polynomial::lost();
+    const Condition* comparison = nullptr;
+};
+Room room_of(const Condition& test, bool truth);
+
 // A symbol that is the quotient or the remainder of a division, if `validity` holds.
 struct Division {
     Polynomial dividend;

@@ -6,8 +6,11 @@ namespace Cudafy.Host;
 // Copies that are ordered after earlier work. Offsets and counts are in elements, flat and row-major.
 internal sealed unsafe partial class Device
 {
+    /// <summary>Makes the emulator copy a loop's host arrays as a GPU does, so that tests can take that way.</summary>
+    public bool AlwaysCopiesHostArrays { get; set; }
+
     public void Upload(DevicePtrEx to, long offset, Array host, long hostOffset, long count) =>
-        Transfer(to, offset, host, hostOffset, count, toDevice: true);
+        CopyArray(to, offset, host, hostOffset, count, toDevice: true);
 
     /// <summary>Copies elements that are in the device's layout already.</summary>
     public void Upload(DevicePtrEx to, long offset, void* host, long count)
@@ -17,12 +20,21 @@ internal sealed unsafe partial class Device
     }
 
     public void Download(DevicePtrEx from, long offset, Array host, long hostOffset, long count) =>
-        Transfer(from, offset, host, hostOffset, count, toDevice: false);
+        CopyArray(from, offset, host, hostOffset, count, toDevice: false);
 
     public void Download(DevicePtrEx from, long offset, void* host, long count)
     {
         RefuseRecording("A copy to a span or a variable");
         Native.cudafy_copy_from_device(Handle, from, offset, host, count, Blocking).Check();
+    }
+
+    /// <summary>Beside the work that is queued, which must use none of their elements.</summary>
+    public void Exchange(ReadOnlySpan<Transfer> transfers)
+    {
+        fixed (Transfer* first = transfers)
+        {
+            Native.cudafy_bridge_exchange(Handle, first, transfers.Length).Check();
+        }
     }
 
     public DevicePtrEx AllocateCopy(ElementType element, Array host)
@@ -68,13 +80,13 @@ internal sealed unsafe partial class Device
         }
     }
 
-    private void Transfer(DevicePtrEx memory, long offset, Array host, long hostOffset, long count, bool toDevice)
+    private void CopyArray(DevicePtrEx memory, long offset, Array host, long hostOffset, long count, bool toDevice)
     {
         RefuseHandle(host);
         ElementType.CheckRange(host, hostOffset, count);
         if (memory.Element.IsMarshalled)
         {
-            TransferMarshalled(memory, offset, host, hostOffset, count, toDevice);
+            CopyMarshalled(memory, offset, host, hostOffset, count, toDevice);
             return;
         }
         if (IsRecording)
@@ -90,7 +102,7 @@ internal sealed unsafe partial class Device
         }
     }
 
-    private void TransferMarshalled(DevicePtrEx memory, long offset, Array host, long hostOffset, long count, bool toDevice)
+    private void CopyMarshalled(DevicePtrEx memory, long offset, Array host, long hostOffset, long count, bool toDevice)
     {
         RefuseRecording("A copy of structs with ByValArray fields");
         byte* buffer = (byte*)NativeMemory.Alloc((nuint)count, (nuint)memory.Element.Size);

@@ -68,8 +68,17 @@ internal sealed unsafe partial class Device
     public bool Accepts(LoadedKernel kernel, object?[] arguments) =>
         Submit(kernel, new(1, 1), arguments, checkOnly: true) == Status.Ok;
 
+    /// <summary>Works out what the translator knows of a loop's launch, and otherwise leaves the results as they are.</summary>
+    public void FindReach(LoadedKernel kernel, in LaunchShape shape, object?[] arguments, long[] results)
+    {
+        fixed (long* reach = results)
+        {
+            Submit(kernel, shape, arguments, checkOnly: true, reach).Check();
+        }
+    }
+
     [SkipLocalsInit]
-    private Status Submit(LoadedKernel kernel, in LaunchShape shape, object?[] arguments, bool checkOnly)
+    private Status Submit(LoadedKernel kernel, in LaunchShape shape, object?[] arguments, bool checkOnly, long* reach = null)
     {
         Span<Argument> packed = arguments.Length <= StackArguments ? stackalloc Argument[StackArguments] : new Argument[arguments.Length];
         byte* next = stackalloc byte[StackValueBytes];
@@ -99,21 +108,21 @@ internal sealed unsafe partial class Device
             next += type.Size;
             room -= type.Size;
         }
-        Status status = Submit(kernel, shape, packed[..arguments.Length], checkOnly);
+        Status status = Submit(kernel, shape, packed[..arguments.Length], checkOnly, reach);
         GC.KeepAlive(pinned);
         GC.KeepAlive(arguments);
         return status;
     }
 
     // The shape is pinned, since a copy goes through an AVX register, which makes a launch 6% slower on a Xeon.
-    private Status Submit(LoadedKernel kernel, in LaunchShape shape, ReadOnlySpan<Argument> arguments, bool checkOnly)
+    private Status Submit(LoadedKernel kernel, in LaunchShape shape, ReadOnlySpan<Argument> arguments, bool checkOnly, long* reach = null)
     {
         fixed (LaunchShape* pinnedShape = &shape)
         fixed (Argument* first = arguments)
         {
-            return checkOnly
-                ? Native.cudafy_launch_check(Handle, kernel.Id, pinnedShape, first, arguments.Length)
-                : Native.cudafy_launch(Handle, kernel.Id, pinnedShape, first, arguments.Length);
+            return !checkOnly ? Native.cudafy_launch(Handle, kernel.Id, pinnedShape, first, arguments.Length)
+                : reach is null ? Native.cudafy_launch_check(Handle, kernel.Id, pinnedShape, first, arguments.Length)
+                : Native.cudafy_bridge_reach(Handle, kernel.Id, pinnedShape, first, arguments.Length, reach);
         }
     }
 

@@ -44,7 +44,7 @@ internal sealed unsafe partial class Device
         if (memory.Element.IsMarshalled || stream < 0 || IsRecording)
         {
             StreamHandle(stream);
-            Transfer(memory, offset, host, hostOffset, count, toDevice);
+            CopyArray(memory, offset, host, hostOffset, count, toDevice);
             return;
         }
         var pin = GCHandle.Alloc(host, GCHandleType.Pinned);

@@ -9,6 +9,7 @@ internal sealed class LoopCall : IDisposable
 {
     private readonly LoopKernel _kernel;
     private readonly CapturedValues _captured;
+    private LoadedKernel? _loaded;
 
     public LoopCall(LoopKernel declared, Delegate? first, Delegate? second)
     {
@@ -36,17 +37,33 @@ internal sealed class LoopCall : IDisposable
         }
     }
 
-    /// <summary>Launches the kernel with its own arguments, and then the captured ones.</summary>
-    public void Launch(in LaunchShape shape, params ReadOnlySpan<object> own)
+    /// <summary>Into how many launches to cut so many iterations, so that host arrays travel while the kernel runs.</summary>
+    public int CountPieces(long iterations)
     {
-        LoadedKernel loaded = _kernel.Prepare();
-        _kernel.Device.Run(loaded, shape, _captured.Arguments(own, loaded.Statics));
+        Prepare();
+        return _captured.Traffic?.CountPieces(iterations) ?? 1;
     }
 
-    /// <summary>Copies back the host arrays that the lambdas write.</summary>
+    /// <summary>Launches the kernel with its own arguments, and then the captured ones, at the latest in <see cref="Finish"/>.</summary>
+    public void Launch(in LaunchShape shape, params ReadOnlySpan<object> own) => LaunchIterations(0, shape, own);
+
+    /// <summary>The same, for a launch that calls the lambda so many times.</summary>
+    public void LaunchIterations(long iterations, in LaunchShape shape, params ReadOnlySpan<object> own)
+    {
+        LoadedKernel loaded = Prepare();
+        if (_captured.Traffic is { } traffic)
+        {
+            traffic.Add(loaded, shape, _captured.Arguments(own), iterations);
+        }
+        else
+        {
+            _kernel.Device.Run(loaded, shape, _captured.Arguments(own));
+        }
+    }
+
     public void Finish()
     {
-        _captured.Fetch();
+        _captured.Traffic?.Run();
         // Using a null is the likeliest fault of all, and it belongs to this call rather than to a later one.
         if (_kernel.Captures.HasNull && !_kernel.Device.IsRecording)
         {
@@ -55,4 +72,14 @@ internal sealed class LoopCall : IDisposable
     }
 
     public void Dispose() => _captured.Dispose();
+
+    private LoadedKernel Prepare()
+    {
+        if (_loaded is null)
+        {
+            _loaded = _kernel.Prepare();
+            _captured.Place(_loaded.Statics);
+        }
+        return _loaded;
+    }
 }

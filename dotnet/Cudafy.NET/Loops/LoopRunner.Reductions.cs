@@ -182,9 +182,9 @@ internal sealed unsafe partial class LoopRunner
         {
             call.Launch(new LaunchShape(1, FoldKernels.BlockSize), [plan.Finish(), .. others, partials]);
         }
+        call.Finish();
         TStored* result = stackalloc TStored[each];
         device.Download(partials.Memory, 0, result, each);
-        call.Finish();
         return *(TTotal*)result;
     }
 }

@@ -26,10 +26,12 @@ internal sealed partial class LoopRunner(Device device)
             call.RunAsCSharp(nameof(For), fromInclusive, toExclusive, body);
             return;
         }
+        long count = (long)toExclusive - fromInclusive;
+        int most = PieceSize(count, call.CountPieces(count), ForKernels.BlockSize, ForKernels.MostIndices);
         for (int from = fromInclusive, to; from < toExclusive; from = to)
         {
-            to = EndOfPiece(from, toExclusive, ForKernels.MostIndices);
-            call.Launch(new LaunchShape(Blocks(ForKernels.Origin(from), to, ForKernels.BlockSize), ForKernels.BlockSize), from, to);
+            to = EndOfPiece(from, toExclusive, most);
+            call.LaunchIterations(to - from, new LaunchShape(Blocks(ForKernels.Origin(from), to, ForKernels.BlockSize), ForKernels.BlockSize), from, to);
         }
         call.Finish();
     }
@@ -52,19 +54,23 @@ internal sealed partial class LoopRunner(Device device)
         const int Threads = ForKernels.BlockSize;
         int tall = PowerOfTwo((long)toRow - fromRow, device.IsEmulator ? 1 : 4);
         int width = PowerOfTwo((long)toColumn - fromColumn, Threads / tall), height = Threads / width;
+        long rows = (long)toRow - fromRow;
+        int mostRows = PieceSize(rows, call.CountPieces(rows * ((long)toColumn - fromColumn)), height, MostBlocksDown * height);
         for (int top = fromRow, bottom; top < toRow; top = bottom)
         {
-            bottom = EndOfPiece(top, toRow, MostBlocksDown * height);
+            bottom = EndOfPiece(top, toRow, mostRows);
             for (int left = fromColumn, right; left < toColumn; left = right)
             {
                 right = EndOfPiece(left, toColumn, ForKernels.MostIndices);
                 int origin = (long)right - left >= Threads ? ForKernels.Origin(left) : left;
                 var shape = new LaunchShape(Blocks(origin, right, width), width) { GridY = Blocks(top, bottom, height), BlockY = height };
-                call.Launch(shape, top, bottom, origin, left, right);
+                call.LaunchIterations((long)(bottom - top) * (right - left), shape, top, bottom, origin, left, right);
             }
         }
         call.Finish();
     }
+
+    private static int PieceSize(long count, int pieces, int unit, int most) => (int)Math.Min(((count - 1) / pieces / unit + 1) * unit, most);
 
     private static int EndOfPiece(int from, int to, int most) => (int)Math.Min((long)from + most, to);
 

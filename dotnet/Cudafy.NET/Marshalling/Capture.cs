@@ -38,6 +38,9 @@ internal sealed class Capture
     /// <summary>Null for what is only on the way to others.</summary>
     public ManifestParameter? Parameter;
 
+    /// <summary>How many of the kernel's parameters before it are arrays.</summary>
+    public int ArrayNumber;
+
     /// <summary>The target of a static method's delegate is its first argument.</summary>
     public Capture(int index, int lambda, MethodInfo method)
         : this(index, lambda, [], null, method.IsStatic ? method.GetParameters()[0].ParameterType : method.DeclaringType!)

@@ -40,14 +40,42 @@ internal sealed class CapturedValues : IDisposable
     /// <summary>Whether one is a handle from Allocate, which C# sees as an empty array.</summary>
     public bool HasHandle => Array.Exists(_parameters, capture => _values[capture.Index] is Array array && _device.IsOnGPU(array));
 
-    /// <summary>The kernel's own arguments, and then the captured ones. The first call sends the host arrays.</summary>
-    public object?[] Arguments(ReadOnlySpan<object> own, StaticCopy[] statics)
+    /// <summary>The host arrays that must travel, or null. They are known once <see cref="Place(StaticCopy[])"/> has run.</summary>
+    public HostTraffic? Traffic { get; private set; }
+
+    /// <summary>Gives what is on the host its memory on the device, once.</summary>
+    public void Place(StaticCopy[] statics)
     {
-        if (_needsSending)
+        if (!_needsSending)
         {
-            _needsSending = false;
-            Send(statics);
+            return;
         }
+        _needsSending = false;
+        List<ArrayUse>? uses = null;
+        foreach (Capture capture in _parameters)
+        {
+            object? value = _values[capture.Index];
+            if (value is string || (value is Array host && (host.LongLength > 0 || !_device.IsOnGPU(host))))
+            {
+                DeviceCopy copy = Place(capture, value, statics);
+                _values[capture.Index] = copy;
+                if (value is Array { LongLength: > 0 } && !copy.Pin.IsAllocated && (capture.Parameter!.Read || capture.Parameter.Written))
+                {
+                    (uses ??= []).Add(new ArrayUse(copy, capture.Parameter, capture.ArrayNumber));
+                }
+            }
+            else if (capture.IsObserved)
+            {
+                RequireOwnAddress(capture, value!);
+            }
+        }
+        _copies?.Send();
+        Traffic = uses is null ? null : new HostTraffic(_device, uses);
+    }
+
+    /// <summary>The kernel's own arguments, and then the captured ones.</summary>
+    public object?[] Arguments(ReadOnlySpan<object> own)
+    {
         object?[] arguments = new object?[own.Length + _parameters.Length];
         for (int i = 0; i < own.Length; i++)
         {
@@ -60,29 +88,9 @@ internal sealed class CapturedValues : IDisposable
         return arguments;
     }
 
-    /// <summary>Copies back what the lambdas have changed in host arrays.</summary>
-    public void Fetch() => _copies?.Fetch();
-
     public void Dispose() => _copies?.Free();
 
     private static FieldInfo? FieldHolding(Array array, StaticCopy[] statics) => Array.Find(statics, copy => copy.Holds(array))?.Field;
-
-    private void Send(StaticCopy[] statics)
-    {
-        foreach (Capture capture in _parameters)
-        {
-            object? value = _values[capture.Index];
-            if (value is string || (value is Array host && (host.LongLength > 0 || !_device.IsOnGPU(host))))
-            {
-                _values[capture.Index] = Place(capture, value, statics);
-            }
-            else if (capture.IsObserved)
-            {
-                RequireOwnAddress(capture, value!);
-            }
-        }
-        _copies?.Send();
-    }
 
     private DeviceCopy Place(Capture capture, object host, StaticCopy[] statics)
     {
@@ -93,12 +101,8 @@ internal sealed class CapturedValues : IDisposable
             throw new CudafyHostException($"The lambda {(use.Written ? "writes" : "compares")} '{capture.Name}' and reads " +
                 $"{field.DeclaringType}.{field.Name}, which are one array. Use '{capture.Name}' for both.");
         }
-        // An array that is only written goes too, so that the elements that the loop leaves alone can be told.
-        bool isNeeded = use.Read || use.Written;
         _copies ??= new Marshaller(_device);
-        DeviceCopy copy = host is Array lent ? _copies.Lend(lent, use.Type.Alignment, isNeeded) : _copies.Place(host, isNeeded);
-        copy.IsWritten |= use.Written && host is Array;
-        return copy;
+        return host is Array lent ? _copies.Lend(lent, use.Type.Alignment) : _copies.Place(host, use.Read);
     }
 
     private unsafe void RequireReachable(Capture capture, object? value)

@@ -34,6 +34,7 @@ internal sealed class Captures
             ManifestParameter parameter = function.Parameters[own + i];
             bool isOfSecond = spec.Lambdas.Length == 2 && parameter.Name.StartsWith(declared[^1].Name!, StringComparison.Ordinal);
             (Parameters[i] = At(isOfSecond ? 1 : 0, parameter.CapturePath)).Parameter = parameter;
+            Parameters[i].ArrayNumber = function.Parameters.Take(own + i).Count(earlier => earlier.Passing == Passing.Array);
         }
         foreach (Capture capture in _all)
         {

@@ -57,13 +57,13 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
         return copy;
     }
 
-    /// <summary>As <see cref="Place"/>, for one call alone. The emulator then works on the array itself, if it can.</summary>
-    public DeviceCopy Lend(Array host, int alignment, bool isNeeded)
+    /// <summary>Gives an array memory for one call, and leaves it unfilled. On the emulator that is its own, if it can be.</summary>
+    public DeviceCopy Lend(Array host, int alignment)
     {
         ElementType element = ElementOf(host.GetType());
-        if (_byHost.ContainsKey(host) || !device.IsEmulator || element.IsMarshalled || alignment > HostAlignment)
+        if (_byHost.ContainsKey(host) || !device.IsEmulator || device.AlwaysCopiesHostArrays || element.IsMarshalled || alignment > HostAlignment)
         {
-            return Place(host, isNeeded);
+            return Place(host, isNeeded: false);
         }
         int[] lengths = device.LengthsOf(host);
         var pin = GCHandle.Alloc(host, GCHandleType.Pinned);
@@ -86,29 +86,17 @@ internal sealed unsafe class Marshaller(Device device, ResidentObjects? resident
         for (int i = 0; i < Copies.Count; i++)
         {
             DeviceCopy copy = Copies[i];
-            if (copy.Pin.IsAllocated || !copy.IsNeeded)
-            {
-                continue;
-            }
-            if (copy.IsWritten)
-            {
-                (copy.SentArray = new SentArray((Array)copy.Host, copy.Memory)).Send();
-            }
-            else
+            if (copy.IsNeeded)
             {
                 copy.SentValue = Fill(copy.Host, copy.Memory);
             }
         }
     }
 
-    /// <summary>Copies back what the device has changed.</summary>
-    public void Fetch() => Copies.ForEach(copy => copy.SentArray?.FetchChanges());
-
     public void Free()
     {
         foreach (DeviceCopy copy in Copies)
         {
-            copy.SentArray?.Dispose();
             if (copy.Pin.IsAllocated)
             {
                 copy.Pin.Free();
@@ -192,12 +180,8 @@ internal sealed class DeviceCopy(object host, DevicePtrEx memory) : IDeviceArray
 
     public DevicePtrEx Memory => memory;
 
-    /// <summary>False if device code uses only its address and lengths.</summary>
+    /// <summary>Whether <see cref="Marshaller.Send"/> is to fill it.</summary>
     public bool IsNeeded { get; set; }
-
-    public bool IsWritten { get; set; }
-
-    public SentArray? SentArray { get; set; }
 
     /// <summary>Of an instance.</summary>
     public byte[]? SentValue { get; set; }

@@ -32,6 +32,9 @@ TEST_F(Cdfy, Format1ReadsWithAllThatItHeld) {
     FunctionInfo& kernel = expected.manifest.functions[0];
     kernel.source.clear();
     kernel.variants = {{.symbol = "Tint_Apply_restricted", .facts = {.no_overlap = true}}};
+    kernel.integers.clear();
+    kernel.stored.clear();
+    kernel.reach = {};
     kernel.objects.clear();
     kernel.bound_calls.clear();
     kernel.initialized_types.clear();
@@ -56,7 +59,11 @@ TEST_F(Cdfy, RangesAndIndicesMustPointAtSomething) {
     EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.source[1].offset = 5; }), "order"));
     EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.variants[1].source[0].offset = 99; }), "Apply_wide"));
     EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.variants[1].source.clear(); }), "variant"));
-    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.variants[1].merged_blocks = 0; }), "variant"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.variants[1].lanes = 0; }), "variant"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.variants[1].formulas.steps[2].second = 2; }), "variant"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.reach.steps[0].first = 8; }), "reach"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.reach.results.push_back(0); }), "reach"));
+    EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.integers[1].offset = 3; }), "integers"));
     EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.objects[1].same_as = 1; }), "captured object"));
     EXPECT_TRUE(contains(refusal_after([](auto&, auto& f) { f.objects[0].lambda = 1; }), "captured object"));
     EXPECT_TRUE(contains(refusal_after([](auto& m, auto&) { m.site_numbers = {1, 2}; }), "numbering"));

@@ -39,9 +39,9 @@ protected:
     cudafy_array out_ = 0;
 };
 
-TEST_F(EmulatorUnits, RunsThePlainFormUnlessAnotherIsForced) {
+TEST_F(EmulatorUnits, KeepsTheLaunchsThreadsUnlessAnotherFormIsForced) {
     for (const auto& [forced, result] :
-         {std::pair{"", Ints{12, 9}}, {"plain", {12, 9}}, {"no-overlap", {22, 9}}, {"best", {32, 3}}}) {
+         {std::pair{"", Ints{22, 9}}, {"plain", {12, 9}}, {"no-overlap", {22, 9}}, {"best", {32, 3}}}) {
         set("CUDAFY_VARIANT", forced);
         start();
         EXPECT_EQ(run("a", in_, 9), result) << forced;

@@ -136,7 +136,7 @@ TEST_F(GpuUnits, TheSwitchForcesAFormWhoseFactsHold) {
         EXPECT_EQ(run("a", out_), "a");
     }
     set("CUDAFY_VARIANT", "fastest");
-    EXPECT_EQ(error_of([&] { start(); }), "CUDAFY_VARIANT is 'fastest', but must be plain, no-overlap or best.");
+    EXPECT_EQ(error_of([&] { start(); }), "CUDAFY_VARIANT is 'fastest', but must be plain, no-overlap, best or tuned.");
 }
 
 TEST_F(GpuUnits, OnlyAKernelThatRecursesDeepensTheStacks) {

@@ -9,6 +9,7 @@ inline Module sample_module() {
     const ValueType real{ValueKind::Float32, "System.Single", 4, 4};
     const ValueType pixel{ValueKind::Struct, "App.Pixel", 8, 4};
     const Origin origin{"App.Tint", "App"};
+    const std::vector<Step> steps{{Operation::Input, 7}, {Operation::Constant, -5'000'000'000}, {Operation::Add, 0, 1}};
     Module module{.name = "App", .translator = "2.0.0+sample", .is_built = true, .requested_types = {"App.Tint, App"}};
     module.program_options = {.checks = true};
     module.options = {FloatMode::Exact, true, true, true, {"-DA=1 2"}};
@@ -27,8 +28,11 @@ inline Module sample_module() {
          .metadata_name = "<Main>g__Apply|0_0",
          .symbol = "Tint_Apply",
          .source = {{0, 6}, {7, 30}},
-         .variants = {{"Tint_Apply_restricted", {.no_overlap = true}, 1, {{0, 6}}},
-                      {"Tint_Apply_wide", {.no_overlap = true, .aligned = true}, 4, {{6, 2}}}},
+         .variants = {{.symbol = "Tint_Apply_restricted", .facts = {.no_overlap = true}, .source = {{0, 6}}},
+                      {"Tint_Apply_wide", {.no_overlap = true, .aligned = true}, {steps, {2}}, 4, {7}, {{6, 2}}}},
+         .integers = {{1, 0, 4, true}, {2, 2, 2, false}},
+         .stored = std::string("\0IR\xFF", 4),
+         .reach = {steps, {0, 1, 2, 1}},
          .origin = origin,
          .is_kernel = true,
          .return_type = "System.Void",

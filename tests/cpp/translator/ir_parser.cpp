@@ -4,6 +4,7 @@
 #include "ir/call_graph.h"
 #include "ir/effects.h"
 #include "ir/flow.h"
+#include "ir/plan.h"
 #include "ir/print.h"
 
 #include <sstream>
@@ -60,6 +61,10 @@ public:
             read_global(words);
         else if (first == "kernel" || first == "variant" || first == "function")
             read_head(words);
+        else if (words.take("launch"))
+            read_launch(words);
+        else if (words.take("unroll"))
+            block_->unrolling = std::stoul(words.take());
         else if (words.take("var"))
             declare(words);
         else if (first.ends_with(':'))
@@ -116,6 +121,11 @@ private:
         }
     }
 
+    void read_launch(Words& words) {
+        while (!words.empty())
+            launch_.push_back(std::stoll(words.take()));
+    }
+
     void read_global(Words& words) {
         Global& global = *program_.new_global();
         global.storage = words.take() == "shared" ? Storage::Shared : Storage::Constant;
@@ -136,9 +146,9 @@ private:
         for (words.take("("); !words.take(")");)
             function_->parameters.emplace_back(declare(words))->is_parameter = true;
         function_->inlining = words.take("inline") ? Inlining::Always : Inlining::Auto;
-        function_->facts = {words.take("no_overlap"), words.take("aligned")};
-        function_->merged_blocks = words.take("merges") ? std::stoul(words.take()) : 1;
-        if (kind == "variant") {
+        if (kind == "variant")
+            read_plan(words);
+        if (kind == "variant" && !program_.roots.empty()) {
             function_->plain = program_.roots.back();
             program_.roots.back()->variants.push_back(function_);
             return;
@@ -146,6 +156,22 @@ private:
         functions_[function_->name] = function_;
         if (function_->is_kernel)
             program_.roots.push_back(function_);
+    }
+
+    void read_plan(Words& words) {
+        const auto number = [&] { return static_cast<std::uint32_t>(std::stoul(words.take())); };
+        const LaunchFacts facts{words.take("no_overlap"), words.take("aligned")};
+        Recipe recipe;
+        if (words.take("lanes"))
+            recipe.lanes = {number(), number()};
+        if (words.take("block"))
+            recipe.block = {number(), number()};
+        recipe.spreads = words.take("spreads");
+        recipe.privatises = words.take("privatises");
+        recipe.unrolling = words.take("unrolling") ? number() : 0;
+        function_->plan = std::make_shared<Plan>(LaunchKind{facts, launch_, (InputSet{1} << launch_.size()) - 1}, recipe);
+        if (words.take("given_up"))
+            function_->plan->give_up();
     }
 
     Variable* add_variable(const std::string& text, const Type* held) {
@@ -158,6 +184,7 @@ private:
 
     Variable* declare(Words& words) {
         const bool is_array = words.take("array");
+        const bool is_length = words.take("length");
         const bool is_restricted = words.take("restricted");
         const Type* held = type(words.take());
         std::string name = words.take();
@@ -165,6 +192,7 @@ private:
         Variable* variable = add_variable(name, held);
         variable->count = count;
         variable->is_array = is_array;
+        variable->is_length = is_length;
         variable->is_restricted = is_restricted;
         return variable;
     }
@@ -280,6 +308,8 @@ private:
 
     Program& program_;
     Builder build_;
+    // The inputs that all the launches of a variant have.
+    std::vector<std::int64_t> launch_;
     std::map<std::string, const Type*> structs_;
     std::map<std::string, Global*> globals_;
     std::map<std::string, Function*> functions_;

@@ -1,5 +1,6 @@
 // Runs the cases in passes/<name>.ir. Each is a `# title`, the IR before the pass, and then `=>` and the IR after it,
-// `=> unchanged`, or `=> error` and its message. A line `after <passes>` names those that must run first.
+// `=> unchanged`, `=> given_up` for a variant that must not be made, or `=> error` and its message. A line `after <passes>` names those that must run first.
+// `launch <inputs>` gives those of a variant that is made at run time, and `loop <inputs>` those of a call of a loop.
 #include "../testing/sandbox.h"
 #include "ir/print.h"
 #include "ir/validate.h"
@@ -22,6 +23,7 @@ struct Case {
     std::vector<std::string> earlier_passes;
     // Apart from `before`, since they are not printed.
     std::string structs;
+    std::vector<std::int64_t> loop_inputs;
     std::string before;
     std::string outcome;
     std::string after;
@@ -36,11 +38,14 @@ std::vector<Case> read_cases(const std::string& pass) {
         } else if (line.starts_with("after ")) {
             std::istringstream names(line.substr(6));
             cases.back().earlier_passes.assign(std::istream_iterator<std::string>(names), {});
+        } else if (line.starts_with("loop ")) {
+            std::istringstream numbers(line.substr(5));
+            cases.back().loop_inputs.assign(std::istream_iterator<std::int64_t>(numbers), {});
         } else if (line.starts_with("=>")) {
             cases.back().outcome = line;
         } else if (!line.empty()) {
             Case& last = cases.back();
-            (line.starts_with("struct ") ? last.structs
+            (line.starts_with("struct ") || line.starts_with("launch ") ? last.structs
              : last.outcome.empty()      ? last.before
                                          : last.after) += line + "\n";
         }
@@ -67,8 +72,22 @@ void run_pass(std::string name, ir::Program& program) {
     run_stages({stage, 1}, program, {});
 }
 
+// The iterations, and for each array its first element, its last, and whether all of those are written.
+std::string reach_of(const ir::Function& loop, const Case& test) {
+    std::vector<std::int64_t> values;
+    work_out(loop.info->reach, test.loop_inputs, values);
+    std::string text = "reach";
+    for (std::size_t i = 0; i < values.size(); ++i)
+        text += i > 0 && i % 3 == 0 ? (holds(values[i]) ? " covered," : ",") : values[i] == unknown_number ? " ?" : fmt::format(" {}{}", values[i], i == 0 ? ":" : "");
+    return text + "\n";
+}
+
 // Accesses are shown for their own pass alone.
-std::string text_of(const ir::Program& program, const std::string& pass) {
+std::string text_of(const ir::Program& program, const Case& test, const std::string& pass) {
+    if (!test.loop_inputs.empty())
+        return reach_of(*program.roots[0], test);
+    if (pass == "store_kernels")
+        return program.roots[0]->stored ? "stored\n" : "";
     std::istringstream lines(to_string(program));
     std::string text;
     for (std::string line; std::getline(lines, line);)
@@ -81,9 +100,11 @@ void run_case(const Case& test, const std::string& pass) {
     ir::Program program;
     parse_ir(program, test.structs + test.before);
     ASSERT_EQ(to_string(program), test.before) << "The text does not read back as itself.";
+    if (!test.loop_inputs.empty())
+        program.roots[0]->info = {.lambdas = {"body"}};
     for (const std::string& earlier : test.earlier_passes)
         run_pass(earlier, program);
-    const std::string before = text_of(program, pass);
+    const std::string before = text_of(program, test, pass);
     if (test.outcome == "=> error") {
         EXPECT_EQ(error_of([&] { run_pass(pass, program); }) + "\n", test.after);
         return;
@@ -91,7 +112,11 @@ void run_case(const Case& test, const std::string& pass) {
     run_pass(pass, program);
     for (const ir::Function* function : program.functions)
         validate(*function, pass);
-    const std::string after = text_of(program, pass);
+    const std::string after = text_of(program, test, pass);
+    if (test.outcome == "=> given_up") {
+        EXPECT_TRUE(!contains(before, "given_up") && contains(after, "given_up")) << before << "The pass gave:\n" << after;
+        return;
+    }
     EXPECT_TRUE(after == (test.outcome == "=> unchanged" ? before : test.after)) << "The pass gave:\n" << after;
     EXPECT_EQ(after == before, test.outcome == "=> unchanged");
 }

@@ -27,7 +27,7 @@ TEST_P(Output, Arrays) {
 }
 
 TEST_P(Output, Expressions) {
-    EXPECT_TRUE(contains(code, "return (a + b) * c - a / b;"));
+    EXPECT_TRUE(contains(code, "return cudafy::fused(a + b, c, -(a / b));"));
     // C leaves the order of two operands open.
     EXPECT_TRUE(contains(code, "float t = *x;\n    return t + Take(x);"));
 }

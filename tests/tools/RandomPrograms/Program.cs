@@ -3,6 +3,7 @@ using RandomPrograms;
 
 const int FunctionsPerClass = 25;
 const int FunctionsPerScene = 4;
+const int FunctionsPerNest = 5;
 
 if (args is not [string path, string countText, string seedText] ||
     !int.TryParse(countText, out int count) || !int.TryParse(seedText, out int seed))
@@ -29,6 +30,11 @@ foreach (int[] numbers in Enumerable.Range(0, count).Chunk(FunctionsPerClass))
 for (int number = 0; number < count; number += FunctionsPerScene)
 {
     output.WriteLine(new SceneWriter(new Dice(seed, number)).Write($"Scene{number:D5}"));
+}
+
+for (int number = 0; number < count; number += FunctionsPerNest)
+{
+    output.WriteLine(new NestWriter(new Dice(seed, number)).Write($"Nest{number:D5}"));
 }
 
 return 0;

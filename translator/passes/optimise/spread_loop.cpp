@@ -87,17 +87,11 @@ private:
         const Symbol round = ranges_.round_of(header_);
         const Formula last = ranges_.bounds.most(Polynomial(round), ranges_.context_after(ranges_.loops.latch(header_)));
         const Formula rounds = maths_.greatest(maths_.add(last, 1), maths_.constant(1));
-        const Condition* test = ranges_.value_of(*header_->exit.value).condition;
-        bool truth = is_inside(header_->exit.targets[0]);
-        for (; test->op == Op::Not; test = test->parts[0].first) {
-            truth = !truth;
-        }
-        Plan& plan = *function_.plan;
-        if (test->op < Op::Less || test->op > Op::GreaterOrEqual) {
+        const auto [room, test] = room_of(*ranges_.value_of(*header_->exit.value).condition, is_inside(header_->exit.targets[0]));
+        if (room.is_lost()) {
             return never;
         }
-        const bool left_is_low = (test->op == Op::Less || test->op == Op::LessOrEqual) == truth;
-        const Polynomial room = (test->right.value - test->left.value) * (left_is_low ? 1 : -1);
+        Plan& plan = *function_.plan;
         plan.require(maths_.at_most(room.coefficient_of(round).formula(maths_), -1));
         for (const Integer& side : {test->left, test->right}) {
             for (const Polynomial& end : {Polynomial(), Polynomial(rounds, maths_)}) {

@@ -79,7 +79,7 @@ internal static class Real
     /// <summary>.NET asks whether n is odd only once it has rounded it to x's type.</summary>
     public static double RootN(double x, int n, long roundedN)
     {
-        bool odd = (roundedN & 1) != 0;
+        bool odd = ((x == double.NegativeInfinity ? n : roundedN) & 1) != 0;
         if (n == 0 || (x < 0 && !odd))
             return double.NaN;
         double root = n == 2 ? Sqrt(Abs(x)) : n == 3 ? Cbrt(Abs(x)) : Pow(Abs(x), 1.0 / n);

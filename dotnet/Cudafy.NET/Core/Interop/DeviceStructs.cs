@@ -79,6 +79,10 @@ internal readonly unsafe struct Argument
     }
 }
 
+/// <summary>A copy of elements between an array on a device and host memory that stays where it is.</summary>
+[StructLayout(LayoutKind.Sequential)]
+internal readonly record struct Transfer(ulong Array, long Offset, long Count, nint Host, int IsUpload);
+
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct NativeProperties
 {

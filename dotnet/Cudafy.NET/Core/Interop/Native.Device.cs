@@ -159,6 +159,13 @@ internal static unsafe partial class Native
         DeviceHandle device, ulong kernel, LaunchShape* shape, Argument* arguments, nint count);
 
     [LibraryImport(Library)]
+    internal static partial Status cudafy_bridge_reach(
+        DeviceHandle device, ulong kernel, LaunchShape* shape, Argument* arguments, nint count, long* results);
+
+    [LibraryImport(Library)]
+    internal static partial Status cudafy_bridge_exchange(DeviceHandle device, Transfer* transfers, nint count);
+
+    [LibraryImport(Library)]
     internal static partial Status cudafy_graph_begin(DeviceHandle device);
 
     [LibraryImport(Library)]

@@ -194,7 +194,7 @@ public sealed class FaultTests : IDisposable
         {
             for (int odd = 1; odd != state.Length; odd *= 3)
             {
-                state[thread.blockIdx.x] = odd;
+                Volatile.Write(ref state[thread.blockIdx.x], odd);
             }
         }
 

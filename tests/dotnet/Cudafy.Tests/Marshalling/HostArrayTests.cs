@@ -86,11 +86,11 @@ public class HostArrayTests
     private static void RoundTrip<T>(T[] host, T[] onDevice, Action meanwhile)
     {
         DevicePtrEx memory = Gpu.Core.AllocateMemory(ElementType.Of<T>(), host.Length);
-        using var sent = new SentArray(host, memory);
-        sent.Send();
+        using var parcel = new Parcel(host, memory, 0, host.Length, Parcel.Use.Written);
+        parcel.Send();
         Gpu.Core.Upload(memory, 0, onDevice, 0, host.Length);
         meanwhile();
-        sent.FetchChanges();
+        parcel.Fetch();
         Gpu.Core.FreeMemoryOf(memory);
     }
 

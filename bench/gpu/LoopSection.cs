@@ -77,8 +77,10 @@ internal static class LoopSection
             scan();
             Require("A prefix sum", gpu.Sum(0, Length, i => sums[i] == i / OnesApart + 1 ? 0 : 1) == 0);
         }
+        void Sum() => Require("Sum", gpu.Sum(0, Length, i => a[i]) == Total);
+        Tuning.Settle(Sum);
         Samples[] sum = Race(
-            () => Require("Sum", gpu.Sum(0, Length, i => a[i]) == Total),
+            Sum,
             () =>
             {
                 cubSum();

@@ -73,16 +73,20 @@ std::optional<CountedLoop> match(const Function& function, const Loops& loops, c
 
 class InvariantFinder {
 public:
-    InvariantFinder(Builder& build, const Function& function, const CountedLoop& loop)
-        : build_(build), loop_(loop), assignments_(count_assignments(function)) {}
+    InvariantFinder(Builder& build, const Function& function, const CountedLoop& loop, Freedoms freedoms)
+        : build_(build), loop_(loop), freedoms_(freedoms), assignments_(count_assignments(function)) {}
 
     Expr* expand(const Expr& expr) {
         Expr* copy = build_.clone(&expr);
         rewrite(copy, [&](Expr* node) {
-            holds = holds && ++nodes_ <= max_nodes && own_effects(*node) == effect::none && node->op != Op::Call;
+            // What was proved of it held only where it was.
+            const bool divides = (node->op == Op::Divide || node->op == Op::Remainder) && !node->operands[1]->is_constant();
+            node->cannot_wrap = false;
+            holds = holds && ++nodes_ <= max_nodes && node->op != Op::Call && !divides &&
+                    (own_effects(*node) == effect::none || (node->op == Op::Load && freedoms_.may_load));
             const auto inside = holds && node->op == Op::Get ? assignments_to(node->variable, loop_.blocks)
                                                              : std::vector<const Statement*>();
-            if (inside.empty()) {
+            if (inside.empty() || (freedoms_.may_count && node->variable == loop_.counter && steps_last())) {
                 return node;
             }
             // The only assignment of a variable comes before each of its uses.
@@ -97,8 +101,13 @@ public:
 private:
     static constexpr int max_nodes = 64;
 
+    bool steps_last() const {
+        return std::ranges::any_of(loop_.blocks, [&](const Block* block) { return !block->statements.empty() && block->statements.back().variable == loop_.counter; });
+    }
+
     Builder& build_;
     const CountedLoop& loop_;
+    Freedoms freedoms_;
     std::vector<std::uint32_t> assignments_;
     int nodes_ = 0;
 };
@@ -116,8 +125,14 @@ std::vector<CountedLoop> find_counted_loops(const Function& function) {
     return found;
 }
 
-Expr* invariant_form(Builder& build, const Function& function, const CountedLoop& loop, const Expr& expr) {
-    InvariantFinder finder(build, function, loop);
+bool only_reads(const CountedLoop& loop) {
+    return std::ranges::all_of(loop.blocks, [](const Block* block) {
+        return std::ranges::none_of(block->statements, [](const Statement& statement) { return (effects_of(statement) & (effect::writes | effect::synchronizes)) != 0; });
+    });
+}
+
+Expr* invariant_form(Builder& build, const Function& function, const CountedLoop& loop, const Expr& expr, Freedoms freedoms) {
+    InvariantFinder finder(build, function, loop, freedoms);
     Expr* expanded = finder.expand(expr);
     return finder.holds ? expanded : nullptr;
 }

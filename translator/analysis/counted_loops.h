@@ -19,8 +19,17 @@ struct CountedLoop {
 
 std::vector<CountedLoop> find_counted_loops(const Function& function);
 
+bool only_reads(const CountedLoop& loop);
+
+// What an invariant form may have besides.
+struct Freedoms {
+    bool may_load = false;
+    // The loop's counter, as it is before the step.
+    bool may_count = false;
+};
+
 // A new expression that gives, at the start of any round, the value that `expr` has in every round. Null if that may
 // change, or if computing it has an effect.
-Expr* invariant_form(Builder& build, const Function& function, const CountedLoop& loop, const Expr& expr);
+Expr* invariant_form(Builder& build, const Function& function, const CountedLoop& loop, const Expr& expr, Freedoms freedoms = {});
 
 } // namespace cudafy::ir

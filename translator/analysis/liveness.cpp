@@ -106,6 +106,18 @@ std::vector<std::uint32_t> count_assignments(const Function& function) {
     return counts;
 }
 
+std::vector<Variable*> carried_variables(std::span<Block* const> loop, const Liveness& liveness) {
+    std::vector<Variable*> carried;
+    for (const Block* block : loop) {
+        for (const Statement& statement : block->statements) {
+            if (statement.assigns() && liveness.is_live_before(loop.front(), 0, statement.variable) && std::ranges::count(carried, statement.variable) == 0) {
+                carried.push_back(statement.variable);
+            }
+        }
+    }
+    return carried;
+}
+
 std::vector<const Variable*> private_variables(const Function& function, std::span<Block* const> blocks) {
     const Liveness liveness(function);
     std::vector<const Block*> edges{blocks.front()};

@@ -22,6 +22,9 @@ private:
 // How many times each variable is assigned, by id. Being a parameter counts once.
 std::vector<std::uint32_t> count_assignments(const Function& function);
 
+// Those that a round of a loop assigns for the next. Its header is the first block.
+std::vector<Variable*> carried_variables(std::span<Block* const> loop, const Liveness& liveness);
+
 // The variables that one run through these blocks assigns and that mean nothing outside it, so that a copy of the
 // blocks may have its own. A run starts at the first block, and ends at any edge to that one or out of them.
 std::vector<const Variable*> private_variables(const Function& function, std::span<Block* const> blocks);

@@ -65,6 +65,7 @@ constexpr Stage table[] = {
     {"expose-checks", expose_checks},
     {"merge-threads", merge_threads},
     {"flush-counters", flush_counters},
+    {"batch-checks", batch_checks},
     {"unroll-loops", unroll_loops},
     {"drop-variants", whole<drop_variants>, true},
 

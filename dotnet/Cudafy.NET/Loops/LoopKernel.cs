@@ -53,10 +53,12 @@ internal sealed class LoopKernel
     /// <summary>Loads the kernel on first use, and prepares it for a launch.</summary>
     public LoadedKernel Prepare()
     {
-        LoadedKernel loaded;
-        lock (_loading)
+        if (Volatile.Read(ref _loaded) is not { } loaded)
         {
-            loaded = _loaded ??= new LoadedProgram(_device, _module.Module).Kernel(_module.Index);
+            lock (_loading)
+            {
+                loaded = _loaded ??= new LoadedProgram(_device, _module.Module).Kernel(_module.Index);
+            }
         }
         loaded.Prepare();
         return loaded;

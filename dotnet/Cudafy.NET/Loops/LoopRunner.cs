@@ -12,6 +12,7 @@ internal sealed partial class LoopRunner(Device device)
     private const int MostBlocksDown = ushort.MaxValue;
 
     private readonly ConcurrentDictionary<LoopKey, LoopKernel> _loopKernels = new();
+    private Found? _last;
 
     public void For(int fromInclusive, int toExclusive, Action<int> body)
     {
@@ -96,14 +97,26 @@ internal sealed partial class LoopRunner(Device device)
     {
         device.RequireOpen();
         var key = new LoopKey(kernel.Method, LambdaOf(first), LambdaOf(second), ProgramSettings.Current);
-        return new LoopCall(_loopKernels.GetOrAdd(key, static (key, runner) => runner.Translate(key), this), first, second);
+        if (_last is not { } last || !last.Key.IsSame(key))
+        {
+            _last = last = new(key, _loopKernels.GetOrAdd(key, static (key, runner) => runner.Translate(key), this));
+        }
+        return new LoopCall(last.Kernel, first, second);
     }
 
-    private LoopKernel Translate(LoopKey key) =>
-        new(device, new(key.Kernel, key.Lambdas, ClosureShape.Declared), forget: () => _loopKernels.TryRemove(key, out _));
+    private LoopKernel Translate(LoopKey key) => new(device, new(key.Kernel, key.Lambdas, ClosureShape.Declared), forget: () =>
+    {
+        _loopKernels.TryRemove(key, out _);
+        _last = null;
+    });
+
+    private sealed record Found(LoopKey Key, LoopKernel Kernel);
 
     private readonly record struct LoopKey(MethodInfo Kernel, MethodInfo? First, MethodInfo? Second, ProgramSettings Settings)
     {
         public MethodInfo[] Lambdas => First is null ? [] : Second is null ? [First] : [First, Second];
+
+        public bool IsSame(in LoopKey other) =>
+            ReferenceEquals(Kernel, other.Kernel) && ReferenceEquals(First, other.First) && ReferenceEquals(Second, other.Second) && Settings == other.Settings;
     }
 }

@@ -9,7 +9,8 @@ set_target_properties(mock_driver PROPERTIES
 cudafy_warnings(mock_driver)
 
 cudafy_test(runtime cudafy_abi mock_driver)
-add_dependencies(runtime_tests cudafy_llvm)
+add_dependencies(runtime_tests cudafy_llvm translator_fixtures)
+target_compile_definitions(runtime_tests PRIVATE FIXTURES="${CMAKE_CURRENT_BINARY_DIR}/../translator/fixtures")
 
 find_path(CUDAFY_CUDA_INCLUDE cuda.h
     HINTS ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda

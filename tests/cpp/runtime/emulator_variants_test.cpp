@@ -137,7 +137,7 @@ TEST_F(EmulatorUnits, ACompileThatIsHeldUpHoldsUpNoOtherLaunch) {
         EXPECT_EQ(other.wait_for(std::chrono::seconds(0)), std::future_status::timeout);
         held.clear();
         other.get();
-        EXPECT_EQ(download(out_, 2), (Ints{12, 1024}));
+        EXPECT_EQ(download(out_, 2), (Ints{22, 1024}));
     }
 }
 

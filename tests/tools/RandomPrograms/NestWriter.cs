@@ -52,7 +52,7 @@ internal sealed class NestWriter(Dice dice)
     // Some of these make a round depend on those before it.
     private string Rows()
     {
-        string before = dice.OneIn(3) ? Work() : "";
+        string before = dice.OneIn(4) ? Work() : "";
         _indices.Add("j");
         string head = dice.Pick("j = 0; j < m; j++", "j = 0; j < m; j++", "j = m - 1; j >= 0; j--", "j = 1; j <= m - 2; j += 2", "j = i % 3; j < m; j++");
         string round = dice.Pick("s = j;\n", "s = j;\n", "s = j;\n", "") + Work() + dice.Below(8) switch
@@ -119,7 +119,7 @@ internal sealed class NestWriter(Dice dice)
     {
         0 when _mayFail => dice.Pick($"s += 999 / ({Read()} & 63);", $"if (({Read()} & 127) == 5) throw new InvalidOperationException();", $"s += checked({Read()} * 8500000);"),
         1 when dice.OneIn(3) => $"if ({Condition()}) return;",
-        2 or 3 when _mayCount => $"Interlocked.Add(ref counts[{dice.Pick($"{Read()} & 15", "3", $"b[{Guarded(Index())}]")}], s);",
+        2 or 3 or 4 or 7 when _mayCount => $"Interlocked.Add(ref counts[{dice.Pick($"{Read()} & 15", "3", $"b[{Guarded(Index())}]")}], s);",
         7 or 8 => $"if ({Condition()})\n{{\n{Work(depth + 1)}}}{(dice.OneIn(2) ? $"\nelse\n{{\n{Work(depth + 1)}}}" : "")}",
         9 or 10 or 11 => InnerLoop(depth),
         _ => $"s = {dice.Pick("s +", "s * 31 +", "s ^")} {Read()};",
@@ -129,7 +129,7 @@ internal sealed class NestWriter(Dice dice)
     {
         string t = $"t{depth}";
         string head = dice.Pick("# = 0; # < k; #++", "# = 0; # < 3; #++", "# = -k; # <= k; #++", "# = k; # > 0; #--", "# = 0; # != k; #++", "# = 0; # < m; # += 5",
-            "# = m; # > 0; # /= 2", $"# = 0; # < ({Read()} & 3); #++", $"# = 0; # <= {dice.Pick(_indices)} % 4; #++").Replace("#", t);
+            "# = m; # > 0; # /= 2", $"# = 0; # < ({Read()} & 3); #++", $"# = b[3] / 8; # < b[{dice.Pick(_indices)} & 7] / 4; #++", $"# = 0; # <= {dice.Pick(_indices)} % 4; #++").Replace("#", t);
         _indices.Add(t);
         string round = Work(depth + 1) + (dice.OneIn(5) ? $"if ({Condition()}) {dice.Pick("break", "continue")};\ns++;\n" : "");
         _indices.Remove(t);
@@ -158,7 +158,7 @@ internal sealed class NestWriter(Dice dice)
         index = dice.OneIn(12) ? dice.Pick($"({index}) * 0x40000001", $"{index} + (int.MaxValue - k) + (int.MaxValue - m)", $"(int)((uint)({index}) >> 1)") : index;
         return dice.Below(6) switch
         {
-            0 or 1 when _mayFail => $"{array}[{index}]",
+            0 or 1 when _mayFail => $"{array}[{dice.Pick(index, index, $"b[{index}] * k", $"b[{_indices[^1]}] + {index}")}]",
             0 or 1 or 2 => $"{array}[{dice.Pick(_indices.FindAll(name => name is "i" or "j" or "x" or "y"))} + {dice.Between(0, 2)}]",
             3 => $"((uint)({index}) < (uint){array}.Length ? {array}[{index}] : 7)",
             4 => $"({index} >= 0 && {index} < {array}.Length ? {array}[{index}] : 9)",

@@ -34,6 +34,8 @@ void expose_checks(ir::Program& program, ir::Function& function);
 void merge_threads(ir::Program& program, ir::Function& function);
 // Makes each block clear its private counters, take many tiles, and then add the counters to their arrays.
 void flush_counters(ir::Program& program, ir::Function& function);
+// Runs a loop whose checks were not proved in batches of rounds, which have one test for all their indices.
+void batch_checks(ir::Program& program, ir::Function& function);
 // Where arrays do not overlap, runs the rounds of a grid-stride loop in batches, whose loads are under way together.
 void unroll_loops(ir::Program& program, ir::Function& function);
 // Removes the variants that cannot be made, or that gain nothing.

@@ -23,7 +23,7 @@ public:
             return false;
         }
         const Formula rounds = count_rounds();
-        const std::vector<Variable*> carried = carried_variables();
+        const std::vector<Variable*> carried = carried_variables(ranges_.loops.blocks(function_, header_), liveness_);
         if (!std::ranges::all_of(carried, [&](const Variable* variable) { return ranges_.step_of(header_, variable).has_value(); })) {
             return false;
         }
@@ -102,19 +102,6 @@ private:
             }
         }
         return rounds;
-    }
-
-    std::vector<Variable*> carried_variables() const {
-        std::vector<Variable*> carried;
-        for (const Block* block : ranges_.loops.blocks(function_, header_)) {
-            for (const Statement& statement : block->statements) {
-                if (statement.assigns() && liveness_.is_live_before(header_, 0, statement.variable) &&
-                    std::ranges::count(carried, statement.variable) == 0) {
-                    carried.push_back(statement.variable);
-                }
-            }
-        }
-        return carried;
     }
 
     Function& function_;

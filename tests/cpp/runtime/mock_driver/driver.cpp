@@ -33,6 +33,7 @@ struct Object {
     bool non_blocking = false;
     // Of an event.
     Handle stream = nullptr;
+    std::shared_ptr<double> milliseconds;
     // Of a graph.
     std::vector<Work> nodes;
     // Of a module.
@@ -381,7 +382,17 @@ Result cuEventDestroy_v2(Handle event) {
 
 Result cuEventRecord(Handle event, Handle stream) {
     object(event).stream = stream;
-    return enqueue(stream, [] {});
+    object(event).milliseconds = std::make_shared<double>();
+    return enqueue(stream, [time = object(event).milliseconds] { *time = state().milliseconds; });
+}
+
+// Asking is what makes the work run here.
+Result cuEventQuery(Handle event) {
+    return wait_for(object(event).stream);
+}
+
+Result cuEventElapsedTime(float* milliseconds, Handle start, Handle stop) {
+    return in_context([&] { *milliseconds = static_cast<float>(*object(stop).milliseconds - *object(start).milliseconds); });
 }
 
 Result cuEventSynchronize(Handle event) {
@@ -436,10 +447,12 @@ Result cuFuncSetAttribute(Handle /*function*/, int /*attribute*/, int value) {
     return in_context([&] { state().dynamic_shared_limit = value; });
 }
 
-Result cuLaunchKernel(Handle function, unsigned grid_x, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+Result cuLaunchKernel(Handle function, unsigned grid_x, unsigned, unsigned, unsigned block_x, unsigned, unsigned, unsigned,
                       Handle stream, void** parameters, void** /*extra*/) {
     return in_context([&] {
         state().last_grid_x = grid_x;
+        if (state().duration)
+            enqueue(stream, [taken = state().duration(grid_x, block_x)] { state().milliseconds += taken; });
         return enqueue(stream, running(function, parameters));
     });
 }

@@ -20,6 +20,9 @@ struct State {
     std::map<std::string, int> max_threads;
     // Stands for the driver's compiler, and runs beside other calls.
     std::function<void(const std::string& image)> on_load;
+    // By how much a launch advances the clock that events read.
+    std::function<double(unsigned grid_x, unsigned block_x)> duration;
+    double milliseconds = 0;
 
     std::vector<std::string> launched;
     unsigned last_grid_x = 0;

@@ -58,7 +58,7 @@ int bind(const BindArguments& arguments) {
     progress.reset();
     if (!problems.empty() && (request.compiler.choice != CompilerChoice::None || !arguments.library.empty()))
         warn(Warning::NoCompiler, fmt::format("{} was not compiled in full. Its kernels run on the emulator, and on a "
-                                              "GPU where a toolkit is installed. {}",
+                                              "GPU where a compiler can be used. {}",
                                               arguments.source, problems));
 
     std::vector<std::string> inputs{platform::absolute_path(arguments.source)};

@@ -138,7 +138,7 @@ int doctor() {
         report("Emulator", cudafy_last_error(),
                "Install Cudafy again. Until then, .NET programs use the slow managed mode.");
     check_cache();
-    for (const char* variable : {"CUDAFY_DEVICE", "CUDAFY_EMULATOR", "CUDAFY_COMPILER"})
+    for (const char* variable : {"CUDAFY_DEVICE", "CUDAFY_EMULATOR", "CUDAFY_COMPILER", "CUDAFY_TUNE", "CUDAFY_VARIANT"})
         if (const auto value = platform::environment_variable(variable))
             report("Set", fmt::format("{}={}", variable, *value));
     if (gpus.empty() && !has_emulator)

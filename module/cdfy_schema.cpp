@@ -129,6 +129,7 @@ constexpr auto describe_variant = [](auto& io, auto& variant) {
     io.optional("NoOverlap", variant.facts.no_overlap);
     io.optional("Aligned", variant.facts.aligned);
     io.attribute("Lanes", variant.lanes);
+    io.optional("HasBatches", variant.has_batches);
     io.optional("Sites", variant.sites);
     describe_ranges(io, variant.source);
     describe_formulas(io.child("Formulas"), variant.formulas);

@@ -120,6 +120,8 @@ struct VariantInfo {
     std::vector<std::uint32_t> sites;
     // As FunctionInfo::source.
     std::vector<TextRange> source;
+    // It runs the rounds of a loop in batches.
+    bool has_batches = false;
     // All of its CUDA C instead, if it was made at run time.
     std::string own_source;
 

@@ -31,13 +31,14 @@ Policy read_policy(DeviceKind device) {
     const auto forced = read_setting("CUDAFY_VARIANT", {{"plain", Plain}, {"no-overlap", NoOverlap}, {"best", Best}, {"tuned", EachRecipe}});
     const Policy tuning = read_setting("CUDAFY_TUNE", {{"background", Tuned}, {"eager", Eager}, {"off", Fastest}}).value_or(Tuned);
     // The emulator makes its own vectors, which merged threads would only hinder.
-    return forced.value_or(device == DeviceKind::Emulator ? NoOverlap : tuning);
+    return forced.value_or(device == DeviceKind::Emulator ? ForCpu : tuning);
 }
 
 bool allows(Policy policy, const VariantInfo& variant, const Launch& launch, const DeviceProperties& device) {
     switch (policy) {
     case Policy::Plain: return false;
-    case Policy::NoOverlap: return !variant.facts.aligned && variant.lanes == 1;
+    case Policy::ForCpu:
+    case Policy::NoOverlap: return !variant.facts.aligned && variant.lanes == 1 && !(policy == Policy::ForCpu && variant.has_batches);
     case Policy::Best: return true;
     default:
         return variant.lanes == 1 || volume(launch.grid) * volume(launch.block) >=

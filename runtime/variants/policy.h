@@ -7,6 +7,7 @@ namespace cudafy::variants {
 
 enum class Policy : std::uint8_t {
     Plain,
+    ForCpu,     // NoOverlap, but with no batches: a CPU starts loads early by itself.
     NoOverlap,  // The built ones that keep the launch's threads and assume no alignment.
     Best,       // Any built one.
     Fastest,    // The same, but merged threads only if the rest still fill the device.

@@ -33,6 +33,13 @@ single_file_with_a_kernel_left_for_run_time() {
     prints "generic 42" without_toolkit "$published/generic/App"
 }
 
+# The mock driver runs no kernel, but takes only PTX that has the entry point.
+the_built_in_clang_serves_the_build_and_the_program() {
+    publishes clang -p:CudafyCompiler=clang -p:DefineConstants=GENERIC
+    prints Clang "$root/build/bin/cudafy" inspect "$published/clang/App.cdfy"
+    prints "generic 0" env CUDAFY_COMPILER=clang CUDAFY_DEVICE=cuda LD_LIBRARY_PATH="$root/build/tests/mock_driver" "$published/clang/App"
+}
+
 trimmed() {
     publishes trimmed --runtime linux-x64 --self-contained -p:PublishTrimmed=true
     absent "$published/trimmed/System.Net.Mail.dll"
@@ -50,4 +57,4 @@ packed_library() {
 
 use_sample_projects
 run_tests plain single_file_and_ready_to_run single_file_with_a_kernel_left_for_run_time trimmed \
-    a_platform_that_cannot_work_is_refused packed_library
+    the_built_in_clang_serves_the_build_and_the_program a_platform_that_cannot_work_is_refused packed_library

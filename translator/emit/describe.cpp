@@ -131,7 +131,8 @@ VariantInfo describe_variant(Function* variant, const Symbols& symbols, const So
             .formulas = plan.maths.extract(results),
             .lanes = plan.recipe.lane_count(),
             .sites = {sites.begin(), sites.end()},
-            .source = source.ranges_for(variant)};
+            .source = source.ranges_for(variant),
+            .has_batches = plan.has_batches};
 }
 
 } // namespace

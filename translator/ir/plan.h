@@ -26,6 +26,7 @@ struct Plan {
     // What must hold for the variant to be right. A pass that cannot follow the recipe makes it `never`.
     Formula guard = always;
     bool has_dropped_checks = false;
+    bool has_batches = false;
 
     // Once its threads are reshaped: how much work there is across and down, and how far whole tiles take WorkX and WorkY.
     std::array<Formula, 2> extent{};

@@ -29,7 +29,7 @@ inline Module sample_module() {
          .symbol = "Tint_Apply",
          .source = {{0, 6}, {7, 30}},
          .variants = {{.symbol = "Tint_Apply_restricted", .facts = {.no_overlap = true}, .source = {{0, 6}}},
-                      {"Tint_Apply_wide", {.no_overlap = true, .aligned = true}, {steps, {2}}, 4, {7}, {{6, 2}}}},
+                      {"Tint_Apply_wide", {.no_overlap = true, .aligned = true}, {steps, {2}}, 4, {7}, {{6, 2}}, true}},
          .integers = {{1, 0, 4, true}, {2, 2, 2, false}},
          .stored = std::string("\0IR\xFF", 4),
          .reach = {steps, {0, 1, 2, 1}},

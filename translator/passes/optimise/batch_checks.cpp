@@ -163,7 +163,6 @@ void batch_checks(Program& program, Function& function) {
     }
     std::ranges::for_each(batchers, &Batcher::run);
     if (!batchers.empty()) {
-        function.plan->has_dropped_checks = true;
         simplify_flow(program, function);
     }
 }

@@ -4,6 +4,7 @@
 #include "analysis/points_to.h"
 #include "analysis/weight.h"
 #include "ir/copier.h"
+#include "ir/plan.h"
 
 namespace cudafy::passes {
 namespace {
@@ -92,6 +93,7 @@ Batch make_batch(Builder& build, Function& function, const Batching& plan) {
     std::vector<Block*> outside;
     std::ranges::copy_if(function.blocks, std::back_inserter(outside),
                          [&](const Block* block) { return std::ranges::count(blocks, block) == 0; });
+    function.plan->has_batches = true;
     Batch batch{build.program().new_block(function, header->order)};
     redirect(outside, header, batch.test);
     Block* next = batch.test;

@@ -145,6 +145,53 @@ public sealed class VariantTests
         Assert.Equal(Enumerable.Range(0, Length).Select(i => i % 3 == 0 ? -(float)i : 2f * i), target.ToArray());
     }
 
+    // A slice that is not aligned takes another variant, and under `tuned` so does each launch.
+    [Fact]
+    public void EveryVariantGivesTheSameBits()
+    {
+        const int Side = 45, Length = Side * Side;
+        var random = new Random(1);
+        float[] values = [.. Enumerable.Range(0, Length).Select(_ => random.NextSingle() - 0.5f)];
+        HashSet<string> results = [];
+        foreach (int offset in new[] { 0, 1 })
+        {
+            using DeviceArray<float> whole = Gpu.CreateArray<float>([.. new float[offset], .. values]), c = Gpu.CreateArray<float>(Length);
+            DeviceArray<float> a = whole[offset..];
+            int side = Side;
+            float one = 1;
+            for (int launch = 0; launch < (offset == 0 ? 12 : 1); launch++)
+            {
+                Gpu.For(0, side, 0, side, (y, x) =>
+                {
+                    float sum = a[y] * a[x] - a[x + y] * one;
+                    for (int k = 0; k < side; k++)
+                        sum += a[y * side + k] * a[k * side + x] + a[k] * 0.3f;
+                    c[y * side + x] = sum;
+                });
+                results.Add(string.Join(' ', c.ToArray().Select(BitConverter.SingleToInt32Bits)));
+            }
+        }
+        Assert.Single(results);
+    }
+
+    [Fact]
+    public void ASumIsGroupedByItsLengthAlone()
+    {
+        const int Length = 20_007;
+        var random = new Random(2);
+        float[] values = [.. Enumerable.Range(0, Length).Select(_ => random.NextSingle() - 0.4f)];
+        var loops = new Cudafy.Loops.LoopRunner(Gpu.Core) { AlwaysFoldsInWarps = true };
+        HashSet<float> sums = [];
+        foreach (int offset in new[] { 0, 1, 4 })
+        {
+            using DeviceArray<float> whole = Gpu.CreateArray<float>([.. new float[offset], .. values]);
+            DeviceArray<float> slice = whole[offset..];
+            sums.Add(loops.Reduce(0, Length, 0, i => slice[i], (x, y) => x + y));
+            sums.Add(loops.Reduce(offset, offset + Length, 0, i => whole[i], (x, y) => x + y));
+        }
+        Assert.Single(sums);
+    }
+
     private static IEnumerable<(T, T, T)> Combinations<T>(T[] first, T[] second, T[] third) =>
         from a in first from b in second from c in third select (a, b, c);
 

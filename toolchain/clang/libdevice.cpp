@@ -7,6 +7,7 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
@@ -71,6 +72,23 @@ void answer_questions(Module& module, MathsOptions options) {
     }
 }
 
+// LLVM takes these for C's casts, and makes anything of a constant that is out of range. The instruction saturates.
+void keep_saturation(Module& module) {
+    for (const auto& [from, real] : {std::pair{"f", "f32"}, {"d", "f64"}}) {
+        for (const auto& [to, integer] : {std::pair{"i", "s32"}, {"ui", "u32"}, {"ll", "s64"}, {"ull", "u64"}}) {
+            Function* convert = module.getFunction(fmt::format("llvm.nvvm.{}2{}.rz", from, to));
+            while (convert != nullptr && !convert->use_empty()) {
+                auto* call = cast<CallInst>(convert->user_back());
+                call->setCalledOperand(InlineAsm::get(convert->getFunctionType(), fmt::format("cvt.rzi.{}.{} $0, $1;", integer, real),
+                                                      fmt::format("={},{}", call->getType()->isIntegerTy(64) ? 'l' : 'r', from), false));
+                call->setDoesNotAccessMemory();
+                call->addFnAttr(Attribute::WillReturn);
+                call->setDoesNotThrow();
+            }
+        }
+    }
+}
+
 } // namespace
 
 void link_libdevice(Module& module, MathsOptions options) {
@@ -86,6 +104,7 @@ void link_libdevice(Module& module, MathsOptions options) {
     }
     Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded);
     answer_questions(module, options);
+    keep_saturation(module);
 }
 
 } // namespace cudafy

@@ -2,11 +2,15 @@
 #include "clang/back_end.h"
 #include "clang/frontend.h"
 #include "clang/libdevice.h"
+#include "clang/unrolling.h"
 #include "toolchain/built_in.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
@@ -46,6 +50,28 @@ void adopt_functions(Module& module, const TargetMachine& machine, bool is_fast)
     }
 }
 
+bool is_only_read(const Value& pointer, std::set<const Value*>& seen) {
+    return !seen.insert(&pointer).second || all_of(pointer.users(), [&](const User* user) {
+        return isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user) ? is_only_read(*user, seen) : isa<LoadInst, ICmpInst, AssumeInst>(user);
+    });
+}
+
+// The assembler may then move them past stores. LLVM gives up on an address that takes many steps, or is assumed aligned.
+void mark_read_only_loads(Function& kernel) {
+    std::set<const Value*> inputs;
+    for (const Argument& parameter : kernel.args()) {
+        if (std::set<const Value*> seen; parameter.hasNoAliasAttr() && is_only_read(parameter, seen))
+            inputs.insert(&parameter);
+    }
+    for (Instruction& instruction : instructions(kernel)) {
+        SmallVector<const Value*> objects;
+        if (const auto* load = dyn_cast<LoadInst>(&instruction); load != nullptr && load->isSimple())
+            getUnderlyingObjects(load->getPointerOperand(), objects, nullptr, 0);
+        if (!objects.empty() && all_of(objects, [&](const Value* object) { return inputs.contains(object); }))
+            instruction.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(kernel.getContext(), {}));
+    }
+}
+
 void require_definitions(const Module& module) {
     for (const Function& function : module) {
         const bool is_the_drivers = is_contained({"vprintf", "malloc", "free", "__assertfail"}, function.getName());
@@ -74,8 +100,17 @@ void cudafy_llvm_compile_ptx(const CompileUnit& unit, const CompileJob& job, std
 
     link_libdevice(*module, {job.architecture, is_fast});
     adopt_functions(*module, *machine, is_fast);
+    run_passes(*module, *machine, "always-inline,function(sroa,early-cse,simplifycfg,loop-simplify),globaldce");
+    for (Function& function : *module) {
+        if (!function.isDeclaration())
+            ask_for_unrolling(function);
+    }
     run_passes(*module, *machine, "default<O3>");
     require_definitions(*module);
+    for (Function& function : *module) {
+        if (!function.hasLocalLinkage())
+            mark_read_only_loads(function);
+    }
     ptx = generate_code(*module, *machine, Output::Assembly);
     if (!errors.empty())
         fail(ErrorKind::Compile, "Clang could not compile the CUDA C:\n{}", errors);

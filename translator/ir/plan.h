@@ -36,6 +36,8 @@ struct Plan {
     // The values of the parameters that it has after the kernel's own.
     std::vector<Formula> arguments;
     std::vector<PrivateCounters> counters;
+    // The code as it was, if a loop was spread whose rounds can fail.
+    const Function* unspread = nullptr;
 
     void require(Formula condition) { guard = maths.both(guard, condition); }
     // Requires it if it is likely, and says so.

@@ -64,6 +64,7 @@ constexpr Stage table[] = {
     {"privatise-counters", privatise_counters},
     {"expose-checks", expose_checks},
     {"merge-threads", merge_threads},
+    {"probe-rounds", probe_rounds},
     {"flush-counters", flush_counters},
     {"batch-checks", batch_checks},
     {"unroll-loops", unroll_loops},

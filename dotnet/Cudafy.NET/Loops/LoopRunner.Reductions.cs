@@ -7,6 +7,8 @@ namespace Cudafy.Loops;
 // Reductions and prefix sums. Their lambdas capture as those of For do.
 internal sealed unsafe partial class LoopRunner
 {
+    private DeviceArray<long>? _spareTotals;
+
     /// <summary>Lets a test run, on any device, the path that a GPU takes for a long range.</summary>
     public bool AlwaysFoldsInWarps { get; init; }
 
@@ -176,7 +178,8 @@ internal sealed unsafe partial class LoopRunner
             ? FoldPlan.ForWarps(from, to, 16 * device.Multiprocessors)
             : FoldPlan.ForThreads(FoldSource.ThreadRuns, from, to, 8 * device.Multiprocessors);
         int each = (sizeof(TTotal) - 1) / sizeof(TStored) + 1;
-        using var partials = new DeviceArray<TStored>(device.AllocateMemory(ElementType.Of<TStored>(), plan.Blocks * each));
+        DeviceArray<TStored> partials = TakeScratch<TStored>(plan.Blocks * each);
+        using var scratch = new Scratch(this, partials);
         call.Launch(new LaunchShape(plan.Blocks, FoldKernels.BlockSize), [plan, .. others, partials]);
         if (plan.Blocks > 1)
         {
@@ -186,5 +189,23 @@ internal sealed unsafe partial class LoopRunner
         TStored* result = stackalloc TStored[each];
         device.Download(partials.Memory, 0, result, each);
         return *(TTotal*)result;
+    }
+
+    private DeviceArray<T> TakeScratch<T>(int length)
+        where T : unmanaged
+    {
+        IDisposable? spare = typeof(T) == typeof(long) ? Interlocked.Exchange(ref _spareTotals, null) : null;
+        if (spare is DeviceArray<T> array && array.Length >= length)
+        {
+            return array;
+        }
+        spare?.Dispose();
+        return new DeviceArray<T>(device.AllocateMemory(ElementType.Of<T>(), length));
+    }
+
+    // A sum's array is kept for the next, since to allocate and free it takes longer than a launch.
+    private readonly struct Scratch(LoopRunner runner, IDisposable array) : IDisposable
+    {
+        public void Dispose() => (array is DeviceArray<long> totals ? Interlocked.Exchange(ref runner._spareTotals, totals) : array)?.Dispose();
     }
 }

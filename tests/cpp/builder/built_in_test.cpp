@@ -47,6 +47,11 @@ TEST_F(BuiltIn, MathsIsLibdevicesButUnsignedMinimaStayUnsigned) {
     EXPECT_TRUE(contains(ptx_of("u[0] = min(u[1], u[2]);"), "min.u32"));
 }
 
+TEST_F(BuiltIn, AConstantThatIsOutOfRangeStillSaturates) {
+    EXPECT_TRUE(contains(ptx_of("u[0] = __float2uint_rz(-1.0f);"), "cvt.rzi.u32.f32"));
+    EXPECT_TRUE(contains(ptx_of("u[0] = __double2ll_rz(1e30) >> 32;"), "cvt.rzi.s64.f64"));
+}
+
 TEST_F(BuiltIn, ErrorsNameTheirCause) {
     EXPECT_TRUE(contains(error_of([] { ptx_of("nonsense();"); }), "A.cs:7"));
     EXPECT_TRUE(contains(error_of([] { ptx_of("extern __device__ void lost(); lost();"); }), "'lost' is called"));
@@ -66,7 +71,7 @@ TEST_F(BuiltIn, ItStepsInWhereTheModuleAndTheToolkitAreNewerThanTheDriver) {
 TEST_F(BuiltIn, TheAssemblerTakesItsPtxForHandWrittenAndOldModules) {
     REQUIRE_COMPILER(CompilerKind::Nvcc);
     std::vector<Module> modules{load_cdfy("fixtures/modules/Tint.cdfy"), load_cdfy("fixtures/modules/old-layout.cdfy")};
-    for (const char* file : {"fixtures/handwritten/libraries.cu", "fixtures/check/correct.cu"})
+    for (const char* file : {"fixtures/handwritten/libraries.cu", "fixtures/handwritten/habits.cu", "fixtures/check/correct.cu"})
         modules.push_back(
             build_hand_written({.bytes = platform::read_file(file), .path = file, .compiler = {CompilerChoice::None}}).module);
     for (const Module& module : modules)

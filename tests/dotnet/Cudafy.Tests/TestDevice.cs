@@ -12,6 +12,8 @@ public static class TestDevice
     /// <summary>Keeping the best device open also keeps a GPU's context, which is slow to start.</summary>
     public static bool IsGpu { get; } = CudafyHost.GetBestDevice() is CudaGPU;
 
+    public static bool CompilesWithClang => Environment.GetEnvironmentVariable("CUDAFY_COMPILER") == "clang";
+
     /// <summary>A device of the test's own, to dispose afterwards.</summary>
     public static GPGPU Create() => IsGpu ? new CudaGPU() : new EmulatedGPU();
 

@@ -17,8 +17,8 @@ internal sealed class NestWriter(Dice dice)
         (_mayFail, _mayCount) = (dice.OneIn(3), dice.OneIn(4));
         string members = dice.Below(8) switch
         {
-            0 or 1 => Loop("i", Flat),
-            2 or 3 => Loop("i", Rows),
+            0 => Loop("i", Flat),
+            1 or 2 or 3 => Loop("i", Rows),
             4 or 5 => Loop("y, x", Plane),
             6 => Launched(),
             _ => Tiled(),
@@ -55,7 +55,7 @@ internal sealed class NestWriter(Dice dice)
         string before = dice.OneIn(4) ? Work() : "";
         _indices.Add("j");
         string head = dice.Pick("j = 0; j < m; j++", "j = 0; j < m; j++", "j = m - 1; j >= 0; j--", "j = 1; j <= m - 2; j += 2", "j = i % 3; j < m; j++");
-        string round = dice.Pick("s = j;\n", "s = j;\n", "s = j;\n", "") + Work() + dice.Below(8) switch
+        string round = (dice.OneIn(6) ? "" : "s = j;\n") + Work(dice.Below(3)) + dice.Below(8) switch
         {
             0 => "c[i * m + j / 2] = s;",
             1 => "c[i * m + j] = s + (j > 0 ? c[i * m + j - 1] : 0);",
@@ -103,7 +103,8 @@ internal sealed class NestWriter(Dice dice)
             """);
     }
 
-    private string Stores(string place) => dice.Below(8) switch
+    // Only a nest that does nothing but count may have its counters moved.
+    private string Stores(string place) => _mayCount && !dice.OneIn(3) ? Count() : dice.Below(8) switch
     {
         0 => $"c[{place}] += s;",
         1 => $"c[{place}] = own[{place}] * 3 + s;",
@@ -113,13 +114,15 @@ internal sealed class NestWriter(Dice dice)
         _ => $"c[{place}] = s;",
     };
 
+    private string Count() => $"Interlocked.Add(ref counts[{dice.Pick($"{Read()} & 15", "3", $"b[{Guarded(Index())}]")}], s);";
+
     private string Work(int depth = 0) => string.Concat(Enumerable.Range(0, dice.Between(1, 3 - depth)).Select(_ => Statement(depth) + "\n"));
 
     private string Statement(int depth) => dice.Below(depth < 2 ? 12 : 7) switch
     {
-        0 when _mayFail => dice.Pick($"s += 999 / ({Read()} & 63);", $"if (({Read()} & 127) == 5) throw new InvalidOperationException();", $"s += checked({Read()} * 8500000);"),
+        0 or 4 when _mayFail => dice.Pick($"if ({dice.Pick(_indices)} >= m - 1 && k == 2) throw new ArgumentException();", $"s += 999 / ({Read()} & 63);", $"if (({Read()} & 127) == 5) throw new InvalidOperationException();", $"s += checked({Read()} * 8500000);"),
         1 when dice.OneIn(3) => $"if ({Condition()}) return;",
-        2 or 3 or 4 or 7 when _mayCount => $"Interlocked.Add(ref counts[{dice.Pick($"{Read()} & 15", "3", $"b[{Guarded(Index())}]")}], s);",
+        2 or 3 when _mayCount => Count(),
         7 or 8 => $"if ({Condition()})\n{{\n{Work(depth + 1)}}}{(dice.OneIn(2) ? $"\nelse\n{{\n{Work(depth + 1)}}}" : "")}",
         9 or 10 or 11 => InnerLoop(depth),
         _ => $"s = {dice.Pick("s +", "s * 31 +", "s ^")} {Read()};",

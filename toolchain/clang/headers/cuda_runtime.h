@@ -62,6 +62,9 @@ cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t = 0), cudaEventElapsedTime
 
 } // extern "C"
 
+#ifndef CUDAFY_EMULATOR
+#include <builtins/textures.cuh>
+#else
 // Never defined. A kernel that uses one is refused at its launch, and the file's other kernels run.
 #define CUDAFY_TEXTURE_READ(name)                                                                                      \
     template <typename T, typename... Rest>                                                                            \
@@ -73,6 +76,7 @@ CUDAFY_TEXTURE_READ(tex3D)
 CUDAFY_TEXTURE_READ(tex2DLayered)
 CUDAFY_TEXTURE_READ(texCubemap)
 #undef CUDAFY_TEXTURE_READ
+#endif
 
 template <typename T>
 cudaError_t cudaMalloc(T**, size_t);

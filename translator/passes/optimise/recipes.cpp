@@ -20,8 +20,10 @@ public:
     explicit Cook(const Function& variant)
         : kind_(variant.plan->kind), has_barriers_(has_barriers(variant)),
           reshapes_(kind_.facts.no_overlap && !must_keep_its_threads(variant)),
-          counts_(has_node(variant, [](const Expr& node) { return node.does(Action::Atomic); })) {
+          counts_(has_node(variant, [](const Expr& node) { return node.does(Action::Atomic); })),
+          has_checks_(has_node(variant, [](const Expr& node) { return node.site != nullptr; })) {
         for (const Block* block : variant.blocks) {
+            has_checks_ |= block->exit.site != nullptr;
             has_loop_ |= std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
         }
         for (const Variable* parameter : variant.parameters) {
@@ -82,7 +84,8 @@ private:
         if (has_loop_ && extent(1) == 1) {
             for (const bool privatises : {counts_, false}) {
                 for (const Pair lanes : {Pair{4, 1}, {1, 4}, {4, 4}, {1, 1}}) {
-                    add({.lanes = lanes, .block = {32, 8}, .spreads = true, .privatises = privatises});
+                    // Where rounds can fail, a block takes whole rows.
+                    add({.lanes = lanes, .block = has_checks_ ? Pair{256, 1} : Pair{32, 8}, .spreads = true, .privatises = privatises});
                 }
             }
         }
@@ -129,6 +132,7 @@ private:
     const bool has_barriers_;
     const bool reshapes_;
     const bool counts_;
+    bool has_checks_;
     bool has_loop_ = false;
     // The most neighbours that one access can hold.
     std::uint32_t widest_ = 1;

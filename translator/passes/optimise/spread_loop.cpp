@@ -1,4 +1,5 @@
 #include "analysis/liveness.h"
+#include "analysis/points_to.h"
 #include "analysis/ranges.h"
 #include "ir/copier.h"
 #include "ir/effects.h"
@@ -27,6 +28,12 @@ public:
         if (!std::ranges::all_of(carried, [&](const Variable* variable) { return ranges_.step_of(header_, variable).has_value(); })) {
             return false;
         }
+        if (std::ranges::any_of(function_.blocks, [&](Block* block) { return is_of_round(block) && may_fail(block); })) {
+            if (!can_be_probed()) {
+                return false;
+            }
+            function_.plan->unspread = clone_function(program, function_);
+        }
         Editor editor(program, function_);
         rewrite(function_, [&](Expr* node) { return node->is(Intrinsic::WorkX) ? editor.index(Intrinsic::WorkX, 1) : node; });
         for (Variable* variable : carried) {
@@ -47,20 +54,47 @@ public:
 private:
     bool is_inside(const Block* block) const { return ranges_.loops.contains(header_, block); }
 
-    // Only its test leaves it. A fault in it would have kept the later rounds from running.
+    static bool may_fail(Block* block) {
+        Effects effects = block->exit.site ? effect::faults : effect::none;
+        for_each_tree(*block, [&](const Expr* tree) { effects |= effects_of(*tree); });
+        return (effects & (effect::faults | effect::bad_index)) != 0;
+    }
+
+    // With the throws that only it leads to.
+    bool is_of_round(const Block* block) const {
+        const auto is_in_body = [&](const Block* from) { return is_inside(from) && from != header_; };
+        return is_in_body(block) || (block->exit.kind == ExitKind::Fault && std::ranges::any_of(block->predecessors, is_in_body) &&
+                                     std::ranges::none_of(block->predecessors, [&](const Block* from) { return from->id >= header_->id && !is_in_body(from); }));
+    }
+
+    // Only its test and faults leave it, and after it nothing can fail.
     bool has_plain_flow() const {
         std::vector<bool> from_loop(function_.blocks.size());
         for (const Block* block : function_.blocks) {
             from_loop[block->id] = is_inside(block) || std::ranges::any_of(block->predecessors, [&](const Block* from) { return from_loop[from->id]; });
         }
         const auto is_plain = [&](Block* block) {
-            Effects effects = block->exit.site ? effect::faults : effect::none;
-            for_each_tree(*block, [&](const Expr* tree) { effects |= effects_of(*tree); });
-            const auto leaving = std::ranges::count_if(block->exit.targets, [&](const Block* target) { return !is_inside(target); });
-            const bool may_fail = (effects & (effect::faults | effect::bad_index)) != 0;
-            return !(may_fail && from_loop[block->id]) && (is_inside(block) ? leaving == (block == header_ ? 1 : 0) : !ranges_.loops.innermost(block));
+            const auto leaving = std::ranges::count_if(block->exit.targets, [&](const Block* target) { return !is_inside(target) && !is_of_round(target); });
+            return !(may_fail(block) && from_loop[block->id] && !is_of_round(block)) &&
+                   (is_inside(block) ? leaving == (block == header_ ? 1 : 0) : !ranges_.loops.innermost(block));
         };
         return header_->exit.kind == ExitKind::Branch && ranges_.loops.latch(header_) && std::ranges::all_of(function_.blocks, is_plain);
+    }
+
+    // A round must come to the same checks with its stores left out.
+    bool can_be_probed() const {
+        PointsTo points_to(function_);
+        const auto may_see = [&](const Access& read, const Access& write) {
+            return read.reads && !read.atomic && read.pointer.has_same_root(write.pointer) &&
+                   (std::pair(read.block->id, read.statement) > std::pair(write.block->id, write.statement) || ranges_.loops.innermost(write.block) != header_);
+        };
+        return !function_.plan->recipe.privatises && std::ranges::all_of(ranges_.accesses, [&](const Access& write) {
+            if (!write.writes || !write.pointer.is_local()) {
+                return !write.writes || (write.pointer.variable && std::ranges::none_of(ranges_.accesses, [&](const Access& read) { return may_see(read, write); }));
+            }
+            const Expr* address = write.statement < write.block->statements.size() ? write.block->statements[write.statement].address : nullptr;
+            return !write.atomic && (!address || points_to.space_of(*address) == AddressSpace::Local);
+        });
     }
 
     bool belongs_to_one_round(const Variable* local) const {
@@ -85,7 +119,7 @@ private:
     // As many as any thread has. The test must pass for just those that it used to run.
     Formula count_rounds() {
         const Symbol round = ranges_.round_of(header_);
-        const Formula last = ranges_.bounds.most(Polynomial(round), ranges_.context_after(ranges_.loops.latch(header_)));
+        const Formula last = ranges_.bounds.most(Polynomial(round), ranges_.context_after(header_->exit.targets[is_inside(header_->exit.targets[0]) ? 0 : 1]));
         const Formula rounds = maths_.greatest(maths_.add(last, 1), maths_.constant(1));
         const auto [room, test] = room_of(*ranges_.value_of(*header_->exit.value).condition, is_inside(header_->exit.targets[0]));
         if (room.is_lost()) {

@@ -116,6 +116,7 @@ public class ModuleTests
     public void EachEntryGetsASourceAndAnImage()
     {
         RequireCompiler();
+        Assert.SkipWhen(TestDevice.CompilesWithClang, "A cubin needs a toolkit.");
         CompileProperties ptx = CompilerHelper.Create(arch: eArchitecture.sm_90);
         CompileProperties binary = CompilerHelper.Create(arch: eArchitecture.sm_80, mode: eCudafyCompileMode.Binary);
         ptx.CompilerPath = @"C:\Program Files\CUDA\v5.5\bin\nvcc.exe";

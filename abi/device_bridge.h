@@ -18,8 +18,9 @@ CUDAFY_API cudafy_status cudafy_bridge_array_abandon(cudafy_device* device, cuda
 CUDAFY_API cudafy_status cudafy_bridge_kernel_at(cudafy_device* device, cudafy_program program, uint32_t function,
                                                  cudafy_kernel* kernel);
 // The results of the kernel's FunctionInfo::reach, for which there is room. Without one, they are left as they are.
-CUDAFY_API cudafy_status cudafy_bridge_reach(cudafy_device* device, cudafy_kernel kernel, const cudafy_launch_shape* shape,
-                                             const cudafy_argument* arguments, size_t count, int64_t* results);
+CUDAFY_API cudafy_status cudafy_bridge_reach(cudafy_device* device, cudafy_kernel kernel,
+                                             const cudafy_launch_shape* shape, const cudafy_argument* arguments,
+                                             size_t count, int64_t* results);
 
 struct cudafy_bridge_transfer {
     cudafy_array array;
@@ -29,4 +30,5 @@ struct cudafy_bridge_transfer {
     int32_t is_upload;
 };
 // Blocking copies in any order, beside the work that is queued. None of that may use their elements.
-CUDAFY_API cudafy_status cudafy_bridge_exchange(cudafy_device* device, const cudafy_bridge_transfer* transfers, size_t count);
+CUDAFY_API cudafy_status cudafy_bridge_exchange(cudafy_device* device, const cudafy_bridge_transfer* transfers,
+                                                size_t count);

@@ -72,7 +72,9 @@ void check_compiler(CompilerKind kind, const std::vector<DeviceProperties>& gpus
                                    cuda_version_text(gpu.driver_version)));
         }
     } catch (const Error& error) {
-        report(compiler_name(kind), error.what(), kind == CompilerKind::Clang ? "Install Cudafy again." : "Mend the toolkit, or set CUDA_PATH to another.");
+        report(compiler_name(kind), error.what(),
+               kind == CompilerKind::Clang ? "Install Cudafy again."
+                                           : "Mend the toolkit, or set CUDA_PATH to another.");
     }
 }
 
@@ -138,7 +140,8 @@ int doctor() {
         report("Emulator", cudafy_last_error(),
                "Install Cudafy again. Until then, .NET programs use the slow managed mode.");
     check_cache();
-    for (const char* variable : {"CUDAFY_DEVICE", "CUDAFY_EMULATOR", "CUDAFY_COMPILER", "CUDAFY_TUNE", "CUDAFY_VARIANT"})
+    for (const char* variable :
+         {"CUDAFY_DEVICE", "CUDAFY_EMULATOR", "CUDAFY_COMPILER", "CUDAFY_TUNE", "CUDAFY_VARIANT"})
         if (const auto value = platform::environment_variable(variable))
             report("Set", fmt::format("{}={}", variable, *value));
     if (gpus.empty() && !has_emulator)

@@ -80,8 +80,7 @@ KernelSource EmulatedProgram::source_of(const FunctionInfo& function, const Vari
         code = make_code(variants, with_lines, plain_.get());
     KernelSource source{code, {symbol_of(function, variant)}};
     if (has_units_)
-        source.entry.key =
-            code->key_of(for_emulator(module_, compile_unit(module_, function, variant), with_lines));
+        source.entry.key = code->key_of(for_emulator(module_, compile_unit(module_, function, variant), with_lines));
     return source;
 }
 
@@ -118,7 +117,11 @@ void EmulatedProgram::report(const std::string& kernel, const Fault& fault) {
              fault.thread ? ", thread " + describe(*fault.thread) : "", describe(fault));
     if (fault_)
         return;
-    fault_ = {.site = fault.site + 1, .dimension = fault.dimension, .index = fault.index, .length = fault.length, .round_rank = fault.round_rank};
+    fault_ = {.site = fault.site + 1,
+              .dimension = fault.dimension,
+              .index = fault.index,
+              .length = fault.length,
+              .round_rank = fault.round_rank};
     std::ranges::copy(fault.round, fault_->round);
     std::ranges::copy(fault.block, fault_->block);
     std::ranges::copy(*fault.thread, fault_->thread);

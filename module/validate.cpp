@@ -44,7 +44,8 @@ void check_integers(const FunctionInfo& function) {
         return integer.size >= 1 && integer.size <= 8 && integer.parameter < sizes.size() &&
                std::uint64_t{integer.offset} + integer.size <= sizes[integer.parameter];
     };
-    require(first_argument_input + function.integers.size() <= most_inputs && std::ranges::all_of(function.integers, is_inside),
+    require(first_argument_input + function.integers.size() <= most_inputs &&
+                std::ranges::all_of(function.integers, is_inside),
             "list of integers", function.name);
 }
 
@@ -58,7 +59,8 @@ void check_function(const FunctionInfo& function, std::uint64_t source_size) {
             "reach", function.name);
     for (const VariantInfo& variant : function.variants) {
         const std::size_t results = variant.formulas.results.size();
-        require(variant.lanes > 0 && variant.source.empty() == function.source.empty() && (results <= 1 || results > first_argument_input) &&
+        require(variant.lanes > 0 && variant.source.empty() == function.source.empty() &&
+                    (results <= 1 || results > first_argument_input) &&
                     is_well_formed(variant.formulas, first_argument_input + function.integers.size()),
                 "variant", function.name);
         check_ranges(variant.source, source_size, variant.symbol);

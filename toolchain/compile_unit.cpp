@@ -62,7 +62,9 @@ std::vector<std::string> compiler_arguments(const CodeOptions& options) {
 
 std::vector<std::string> compiler_arguments(const CompileUnit& unit) {
     std::vector<std::string> arguments = compiler_arguments(unit.options);
-    const auto speaks_of_fusing = [](const std::string& argument) { return argument.find("-fmad") != std::string::npos; };
+    const auto speaks_of_fusing = [](const std::string& argument) {
+        return argument.find("-fmad") != std::string::npos;
+    };
     if (!compiler_fuses(unit) && std::ranges::none_of(arguments, speaks_of_fusing))
         arguments.emplace_back("-fmad=false");
     return arguments;
@@ -70,7 +72,8 @@ std::vector<std::string> compiler_arguments(const CompileUnit& unit) {
 
 void note_targets(CodeOptions& options, const std::string& text) {
     static const std::regex specific(R"((?:^|[=_])(\d{2,3}[af])\b)");
-    for (auto found = std::sregex_iterator(text.begin(), text.end(), specific); found != std::sregex_iterator(); ++found) {
+    for (auto found = std::sregex_iterator(text.begin(), text.end(), specific); found != std::sregex_iterator();
+         ++found) {
         const std::string argument = std::string(target_option) + found->str(1);
         if (std::ranges::count(options.arguments, argument) == 0)
             options.arguments.push_back(argument);

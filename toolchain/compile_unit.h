@@ -48,7 +48,8 @@ struct CompileUnit {
 
 // Whether the compiler may fuse a product into a sum by itself.
 inline bool compiler_fuses(const CompileUnit& unit) {
-    return unit.options.float_mode == FloatMode::Fast || (unit.options.float_mode == FloatMode::Default && !unit.has_chosen_fusing);
+    return unit.options.float_mode == FloatMode::Fast ||
+           (unit.options.float_mode == FloatMode::Default && !unit.has_chosen_fusing);
 }
 
 // As NAME=VALUE: those that the options stand for, and the -D arguments.

@@ -5,7 +5,8 @@
 namespace cudafy {
 
 std::string Compiler::description() const {
-    return fmt::format("{} {}", kind() == CompilerKind::Clang ? "Clang for CUDA" : compiler_name(kind()), cuda_version_text(version()));
+    return fmt::format("{} {}", kind() == CompilerKind::Clang ? "Clang for CUDA" : compiler_name(kind()),
+                       cuda_version_text(version()));
 }
 
 int Compiler::architecture_from(int minimum) const {

@@ -79,8 +79,8 @@ private:
 
     std::vector<std::string> arguments_for(const CompileUnit& unit, const CompileJob& job) const {
         std::vector<std::string> arguments = compiler_arguments(unit);
-        arguments.push_back(
-            fmt::format("-arch={}_{}", job.kind == ImageKind::Ptx ? "compute" : "sm", target_of(unit.options, job.architecture)));
+        arguments.push_back(fmt::format("-arch={}_{}", job.kind == ImageKind::Ptx ? "compute" : "sm",
+                                        target_of(unit.options, job.architecture)));
         // NVRTC refuses even the declaration of a host function.
         if (unit.has_hand_written_code)
             arguments.emplace_back("-default-device");

@@ -2,9 +2,9 @@
 // there, so any part may be incomplete.
 #pragma once
 
-#include "toolchain/llvm_library.h"
 #include "manifest/manifest.h"
 #include "toolchain/compile_unit.h"
+#include "toolchain/llvm_library.h"
 
 #include <cstdint>
 #include <string>

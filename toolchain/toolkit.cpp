@@ -72,7 +72,9 @@ std::shared_ptr<const Compiler> compiler_at(CompilerKind kind, const std::string
     const std::scoped_lock lock(mutex);
     auto& compiler = known[path + '\n' + platform::file_stamp(path)];
     if (!compiler)
-        compiler = kind == CompilerKind::Nvcc ? make_nvcc(path) : kind == CompilerKind::Nvrtc ? make_nvrtc(path) : make_built_in(path);
+        compiler = kind == CompilerKind::Nvcc    ? make_nvcc(path)
+                   : kind == CompilerKind::Nvrtc ? make_nvrtc(path)
+                                                 : make_built_in(path);
     return compiler;
 }
 

@@ -8,8 +8,8 @@ namespace cudafy {
 
 inline constexpr const char* fault_record_symbol = "cudafy_fault";
 
-// A merged thread's lane has no loop's round, but a negative rank: minus the launch's block's width and this many times its
-// height. Its two indices are then its place in the whole grid.
+// A merged thread's lane has no loop's round, but a negative rank: minus the launch's block's width and this many times
+// its height. Its two indices are then its place in the whole grid.
 inline constexpr std::int32_t block_rank_unit = 2048;
 
 struct FaultRecord {

@@ -168,8 +168,8 @@ struct FunctionInfo {
     std::vector<IntegerArgument> integers;
     // Its IR, from which the translator that wrote it can make more variants. Empty if none can be made.
     std::string stored;
-    // Of a loop, if it is known. First come the iterations that the rest assume. Then, for each array: the first element
-    // that a launch can touch, the last, and the condition that it writes all of those and cannot fail.
+    // Of a loop, if it is known. First come the iterations that the rest assume. Then, for each array: the first
+    // element that a launch can touch, the last, and the condition that it writes all of those and cannot fail.
     Formulas reach;
     Origin origin;
     bool is_kernel = false;

@@ -60,9 +60,10 @@ internal sealed class KernelSection : IDisposable
         ReportWorst("with indices from data", all.Where(times => times.HasIndicesFromData), times => times.OverPlain, 1.10);
         ReportWorst("before tuning, over the same without checks", all, times => times.Built / times.Unchecked, 1.15);
         ReportWorst("in seconds to its final variant", all, times => times.TuningSeconds, 10);
-        report.Line($"\nBy geometric mean without counting, Cudafy takes {Mean(all.Except(counting), times => times.OverPlain):F2} of plain CUDA C's " +
-            $"time, {Mean(all.Except(counting), times => times.Tuned / times.Ilgpu):F2} of ILGPU's, and before tuning " +
-            $"{Mean(all.Except(counting), times => times.Built / times.Plain):F2} of plain CUDA C's. The classic kernels take {Mean(classic, times => times.OverPlain):F2}.");
+        Times[] rest = [.. all.Except(counting)];
+        report.Line($"\nBy geometric mean without counting, Cudafy takes {Mean(rest, times => times.OverPlain):F2} of plain CUDA C's time, " +
+            $"{Mean(rest, times => times.Tuned / times.Ilgpu):F2} of ILGPU's, and before tuning {Mean(rest, times => times.Built / times.Plain):F2} " +
+            $"of plain CUDA C's. The classic kernels take {Mean(classic, times => times.OverPlain):F2}.");
         report.Save("kernels.svg", Chart.Draw(
             $"Speed relative to plain CUDA C on an {gpu.GetDeviceProperties().Name} (longer is faster)",
             ["Cudafy", "CUDA C", "CUDA C, __restrict__", "ILGPU 1.5.3"],

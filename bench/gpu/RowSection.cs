@@ -8,7 +8,8 @@ internal static class RowSection
     public static void Run(GPGPU gpu, Report report)
     {
         int height = 2160, width = 3840;
-        using DeviceArray<float> image = gpu.CreateArray<float>(height * width), result = gpu.CreateArray<float>(image.Length), curve = gpu.CreateArray<float>(256);
+        using DeviceArray<float> image = gpu.CreateArray<float>(height * width), result = gpu.CreateArray<float>(image.Length),
+            curve = gpu.CreateArray<float>(256);
         gpu.For(0, image.Length, i => image[i] = i % 251 / 251f);
         gpu.For(0, curve.Length, i => curve[i] = MathF.Sqrt(i));
 

@@ -14,14 +14,17 @@ public sealed class EverydayWorkloads
     public IEnumerable<Workload> Everyday()
     {
         yield return Linear("Addition", nameof(Add), Elements, Reals(Elements), Reals(Elements), Elements, new float[Elements]);
-        yield return Planar("Product", nameof(Product), Matrix, Matrix, Reals(Matrix * Matrix), Reals(Matrix * Matrix), Matrix, new float[Matrix * Matrix]);
+        yield return Planar("Product", nameof(Product), Matrix, Matrix, Reals(Matrix * Matrix), Reals(Matrix * Matrix), Matrix,
+            new float[Matrix * Matrix]);
         yield return new("Product in tiles", nameof(ProductInTiles), new(Matrix / 32, Matrix / 32), new(32, 32),
             [Reals(Matrix * Matrix), Reals(Matrix * Matrix), Matrix, new float[Matrix * Matrix]]);
         yield return Planar("Blur", nameof(Blur), Image, Image, Reals(Elements), Reals(49), Image, 3, new float[Elements]);
         yield return Planar("Heat", nameof(Heat), Image, Image, Reals(Elements), Image, new float[Elements]);
         yield return Planar("Flip", nameof(Flip), Image, Image, Reals(Elements), Image, new float[Elements]);
         yield return Linear("Dot product of each row", nameof(RowProducts), 65536, Reals(Elements), Reals(1024), 65536, 1024, new float[65536]);
-        yield return Linear("Nearest centre", nameof(Nearest), 1 << 21, Reals(16 << 21), Reals(16 * 64), 1 << 21, 16, 64, new int[1 << 21]) with { Slack = 0.001 };
+        yield return Linear("Nearest centre", nameof(Nearest), 1 << 21, Reals(16 << 21), Reals(16 * 64), 1 << 21, 16, 64,
+            new int[1 << 21]) with
+        { Slack = 0.001 };
         yield return Linear("Colour to grey", nameof(Grey), Elements, Bytes(3 * Elements, 256), Elements, new byte[Elements]);
         yield return Linear("Counting", nameof(Count), Elements, Bytes(Elements, 256), Elements, new int[256]);
     }
@@ -34,12 +37,15 @@ public sealed class EverydayWorkloads
         yield return Linear("Audio filter", nameof(Filter), Samples, Reals(Samples), Reals(31), Samples, 31, new float[Samples]);
         yield return Sparse(2_000_003);
         yield return Planar("Shortest two hops", nameof(TwoHops), 1499, 1499, Integers(1499 * 1499, 1000), 1499, new int[1499 * 1499]);
-        yield return Planar("Dense layer", nameof(DenseLayer), 501, 4001, Reals(4001 * 300), Reals(501 * 300), Reals(501), 4001, 300, 501, new float[4001 * 501]);
-        yield return Linear("Pooling", nameof(Pool), Maps * Pooled * Pooled, Reals(Maps * Side * Side), Maps, Side, Pooled, new float[Maps * Pooled * Pooled]);
+        yield return Planar("Dense layer", nameof(DenseLayer), 501, 4001, Reals(4001 * 300), Reals(501 * 300), Reals(501), 4001, 300,
+            501, new float[4001 * 501]);
+        yield return Linear("Pooling", nameof(Pool), Maps * Pooled * Pooled, Reals(Maps * Side * Side), Maps, Side, Pooled,
+            new float[Maps * Pooled * Pooled]);
         yield return Planar("Hamming distances", nameof(Hamming), 5003, 4001,
             Integers(4001 * 10, int.MaxValue), Integers(5003 * 10, int.MaxValue), 4001, 5003, 10, new int[4001 * 5003]);
         yield return Planar("Electric potential", nameof(Potential), 1001, 999, Reals(4 * 333), 333, 1001, 999, new float[1001 * 999]);
-        yield return Planar("Bilinear resize", nameof(Resize), Width, Height, Reals(5001 * 3333), 5001, 3333, Width, Height, new float[Width * Height]);
+        yield return Planar("Bilinear resize", nameof(Resize), Width, Height, Reals(5001 * 3333), 5001, 3333, Width, Height,
+            new float[Width * Height]);
     }
 
     private static Workload Linear(string title, string kernel, int threads, params object[] arguments) =>
@@ -58,7 +64,8 @@ public sealed class EverydayWorkloads
             for (int entries = random.Next(5, 25); entries > 0; entries--)
                 columns.Add(Math.Clamp(row + random.Next(-500, 500), 0, rows - 1));
         }
-        return Linear("Sparse product", nameof(SparseProduct), rows, starts, columns.ToArray(), Reals(columns.Count), Reals(rows), rows, new float[rows])
+        return Linear("Sparse product", nameof(SparseProduct), rows, starts, columns.ToArray(), Reals(columns.Count), Reals(rows),
+            rows, new float[rows])
             with
         { HasIndicesFromData = true };
     }

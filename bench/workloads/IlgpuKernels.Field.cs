@@ -52,7 +52,8 @@ public static partial class IlgpuKernels
         result[i] = sum;
     }
 
-    public static void SparseProduct(ArrayView<int> starts, ArrayView<int> columns, ArrayView<float> values, ArrayView<float> vector, int rows, ArrayView<float> result)
+    public static void SparseProduct(ArrayView<int> starts, ArrayView<int> columns, ArrayView<float> values, ArrayView<float> vector,
+        int rows, ArrayView<float> result)
     {
         int row = Column;
         if (row >= rows)
@@ -74,7 +75,8 @@ public static partial class IlgpuKernels
         shortest[y * n + x] = best;
     }
 
-    public static void DenseLayer(ArrayView<float> inputs, ArrayView<float> weights, ArrayView<float> bias, int batch, int width, int outputs, ArrayView<float> result)
+    public static void DenseLayer(ArrayView<float> inputs, ArrayView<float> weights, ArrayView<float> bias, int batch, int width,
+        int outputs, ArrayView<float> result)
     {
         int x = Column, y = Row;
         if (x >= outputs || y >= batch)

@@ -1,7 +1,7 @@
 #include "compiler/target.h"
 
-#include "clang/back_end.h"
 #include "support/error.h"
+#include "clang/back_end.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -33,8 +33,8 @@ Target::Target(const std::string& cpu) {
     options.AllowFPOpFusion = FPOpFusion::Strict;
     options.TrapUnreachable = true;
     machine_.reset(find_target(triple).createTargetMachine(triple, cpu.empty() ? sys::getHostCPUName() : cpu,
-                                             cpu.empty() ? host_features() : "", options, Reloc::PIC_,
-                                             CodeModel::Small));
+                                                           cpu.empty() ? host_features() : "", options, Reloc::PIC_,
+                                                           CodeModel::Small));
     const MCSubtargetInfo& features = *machine_->getMCSubtargetInfo();
     vector_bytes_ = features.checkFeatures("+avx512bw,+avx512vl") ? 64 : features.checkFeatures("+avx") ? 32 : 16;
 }

@@ -1,8 +1,8 @@
 // The emulator's compiler, as seen from outside libcudafy_llvm.so. It turns CUDA C into ELF objects.
 #pragma once
 
-#include "toolchain/llvm_library.h"
 #include "toolchain/compile_unit.h"
+#include "toolchain/llvm_library.h"
 
 #include <array>
 #include <cstdint>

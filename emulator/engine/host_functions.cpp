@@ -22,10 +22,12 @@ void report_fault(std::uint32_t thread, int site, std::int64_t index, std::int64
     Worker::current().report(thread, {site, index, length, dimension, rank, {first, second}});
 }
 
-[[noreturn]] void fault(int site, std::int64_t index, std::int64_t length, int dimension, int rank, int first, int second) {
+[[noreturn]] void fault(int site, std::int64_t index, std::int64_t length, int dimension, int rank, int first,
+                        int second) {
     const Context& context = Worker::current().context();
     const auto& [x, y, z] = context.thread_index;
-    report_fault((z * context.block_size[1] + y) * context.block_size[0] + x, site, index, length, dimension, rank, first, second);
+    report_fault((z * context.block_size[1] + y) * context.block_size[0] + x, site, index, length, dimension, rank,
+                 first, second);
     scheduler().exit_thread();
 }
 

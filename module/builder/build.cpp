@@ -64,7 +64,8 @@ CompilerProblems compile_assembly(Module& module, const BuildRequest& request) {
             add(ImageKind::Cubin, minimum);
     }
     const CompilerChoice choice = request.compiler.choice;
-    if (module.images.empty() && (choice == CompilerChoice::Nvcc || choice == CompilerChoice::Nvrtc || choice == CompilerChoice::Clang))
+    if (module.images.empty() &&
+        (choice == CompilerChoice::Nvcc || choice == CompilerChoice::Nvrtc || choice == CompilerChoice::Clang))
         throw Error(ErrorKind::Compile, problems.text());
     return problems;
 }

@@ -143,10 +143,10 @@ Compilation compile_source(const Module& module, const CompileUnit& unit, std::s
                                               architecture_name(job.architecture), compiler.description()));
             return pack(compiler, job, compiler.compile(without_host_code(unit), job));
         };
-        const std::string entry =
-            content_hash({compiler_fuses(unit) ? "fusing" : "", key, purpose, compiler.path(), platform::file_stamp(compiler.path()),
-                          platform::environment_variable("NVCC_PREPEND_FLAGS").value_or(""),
-                          platform::environment_variable("NVCC_APPEND_FLAGS").value_or("")});
+        const std::string entry = content_hash({compiler_fuses(unit) ? "fusing" : "", key, purpose, compiler.path(),
+                                                platform::file_stamp(compiler.path()),
+                                                platform::environment_variable("NVCC_PREPEND_FLAGS").value_or(""),
+                                                platform::environment_variable("NVCC_APPEND_FLAGS").value_or("")});
         try {
             Compilation compilation = unpack(Cache().find_or_make(entry + ".code", compile));
             compilation.image->key = key;

@@ -141,7 +141,8 @@ std::string build_shared_library(const Module& module, const HandWrittenRequest&
     CompileJob job{.architecture = search.compiler->architectures().back(), .is_shared_library = true};
     for (const int minimum : architectures_of(request)) {
         const int architecture = search.compiler->architecture_from(minimum);
-        unit.options.arguments.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", target_of(module.options, architecture)));
+        unit.options.arguments.push_back(
+            fmt::format("-gencode=arch=compute_{0},code=sm_{0}", target_of(module.options, architecture)));
         job.architecture = std::min(job.architecture, architecture);
     }
     return search.compiler->compile(unit, job).image;

@@ -28,9 +28,9 @@ std::string obstacle(const Image& image, const CodeOptions& options, const Devic
         return {};
     const bool is_ptx = image.kind == ImageKind::Ptx;
     const std::string target = target_of(options, image.architecture);
-    const bool fits = target.ends_with('a')               ? image.architecture == device.architecture
+    const bool fits = target.ends_with('a')              ? image.architecture == device.architecture
                       : is_ptx && !target.ends_with('f') ? image.architecture <= device.architecture
-                                                          : cubin_fits(image.architecture, device);
+                                                         : cubin_fits(image.architecture, device);
     if (image.architecture != 0 && !fits)
         return fmt::format("Its {} is for sm_{}, and the GPU is {}.", enum_name(image.kind), target,
                            architecture_name(device.architecture));
@@ -46,7 +46,8 @@ CompileJob plan_for(const Compiler& compiler, const DeviceTarget& device) {
         throw UnusableCompiler(fmt::format("{} compiles for {} and later, and the GPU is {}: install an older toolkit.",
                                            compiler.description(), architecture_name(compiler.architectures().front()),
                                            architecture_name(device.architecture)));
-    if (compiler.kind() != CompilerKind::Clang && cubin_fits(architecture, device) && major_of(compiler.version()) <= major_of(device.driver_version))
+    if (compiler.kind() != CompilerKind::Clang && cubin_fits(architecture, device) &&
+        major_of(compiler.version()) <= major_of(device.driver_version))
         return {ImageKind::Cubin, architecture};
     if (compiler.version() > device.driver_version)
         throw UnusableCompiler(

@@ -27,7 +27,8 @@ public:
     // Compiles nothing. The module outlives this.
     LoadableCode(const Module& module, const DeviceTarget& device);
 
-    // Otherwise the module is foreign CUDA C, or its image cannot be cut, and only a variant with its own source can be had apart.
+    // Otherwise the module is foreign CUDA C, or its image cannot be cut, and only a variant with its own source can be
+    // had apart.
     bool is_by_kernel() const { return is_by_kernel_; }
 
     std::string whole() const;

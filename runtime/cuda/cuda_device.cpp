@@ -43,7 +43,8 @@ public:
     std::optional<double> read() override {
         const Driver& api = context_.bind();
         float milliseconds = 0;
-        const bool has_ended = api.query_event(stop_.get()) == success && api.elapsed_time(&milliseconds, start_.get(), stop_.get()) == success;
+        const bool has_ended = api.query_event(stop_.get()) == success &&
+                               api.elapsed_time(&milliseconds, start_.get(), stop_.get()) == success;
         return has_ended ? std::optional(milliseconds / 1e3) : std::nullopt;
     }
 

@@ -142,12 +142,15 @@ public:
         const std::string& symbol = symbol_of(function, variant);
         if (const auto found = std::ranges::find(compiled_, symbol, &FunctionInfo::symbol); found != compiled_.end())
             require_parameters(function, *found);
-        const Unit& unit = whole_ && (variant == nullptr || variant->own_source.empty()) ? *whole_ : load_unit(function, variant);
+        const Unit& unit =
+            whole_ && (variant == nullptr || variant->own_source.empty()) ? *whole_ : load_unit(function, variant);
         return std::make_unique<CudaKernel>(context_, capture_, unit, symbol, function.name);
     }
 
     // A unit of its own could not share those of the whole, which foreign code may write.
-    bool can_add_variants(const FunctionInfo& function) const override { return !whole_ || variables_of(function).empty(); }
+    bool can_add_variants(const FunctionInfo& function) const override {
+        return !whole_ || variables_of(function).empty();
+    }
 
     std::optional<Variable> variable(const std::string& symbol) override {
         return whole_ ? whole_->variable(symbol) : variables_.home(symbol);
@@ -215,7 +218,8 @@ private:
     // On a stream of its own, so that waiting for one of the program's streams does not wait for all.
     FaultRecord read_fault(const Driver& api, Variable record) const {
         FaultRecord fault{};
-        check(api.download_async(&fault, record.address, std::min(record.size, sizeof fault), fault_stream_.get()), "read the fault record");
+        check(api.download_async(&fault, record.address, std::min(record.size, sizeof fault), fault_stream_.get()),
+              "read the fault record");
         check(api.synchronize_stream(fault_stream_.get()), "read the fault record");
         return fault;
     }

@@ -23,7 +23,8 @@ constexpr std::uint64_t bytes_before_start = std::uint64_t{64} << 20;
 constexpr std::size_t cache_sized = std::size_t{32} << 20;
 
 std::size_t bytes_of(std::span<const Transfer> transfers) {
-    return std::transform_reduce(transfers.begin(), transfers.end(), std::size_t{0}, std::plus(), std::mem_fn(&Transfer::bytes));
+    return std::transform_reduce(transfers.begin(), transfers.end(), std::size_t{0}, std::plus(),
+                                 std::mem_fn(&Transfer::bytes));
 }
 
 // All the transfers advance at one pace, so that the bus is busy in both directions.
@@ -31,8 +32,9 @@ std::vector<Transfer> cut_up(std::span<const Transfer> transfers, std::size_t si
     std::multimap<double, Transfer> by_progress;
     for (const auto& [host, device, bytes, is_upload] : transfers) {
         for (std::size_t offset = 0; offset < bytes; offset += size)
-            by_progress.emplace_hint(by_progress.end(), static_cast<double>(offset) / static_cast<double>(bytes),
-                                     Transfer{host + offset, device + offset, std::min(size, bytes - offset), is_upload});
+            by_progress.emplace_hint(
+                by_progress.end(), static_cast<double>(offset) / static_cast<double>(bytes),
+                Transfer{host + offset, device + offset, std::min(size, bytes - offset), is_upload});
     }
     std::vector<Transfer> chunks;
     for (const auto& [progress, chunk] : by_progress)
@@ -61,7 +63,8 @@ StagedCopier::~StagedCopier() {
 }
 
 bool StagedCopier::upload(Address to, const void* from, std::size_t bytes) {
-    return bytes >= smallest_upload && copy_after_all_work({static_cast<std::byte*>(const_cast<void*>(from)), to, bytes, true});
+    return bytes >= smallest_upload &&
+           copy_after_all_work({static_cast<std::byte*>(const_cast<void*>(from)), to, bytes, true});
 }
 
 bool StagedCopier::download(void* to, Address from, std::size_t bytes) {
@@ -172,8 +175,9 @@ Result StagedCopier::begin(Lane& lane, std::size_t slot, const Transfer& chunk) 
     const Driver& api = driver();
     if (chunk.is_upload)
         copy_chunk(lane.chunks[slot], chunk.host, chunk.bytes, !exceeds_caches_);
-    const Result result = chunk.is_upload ? api.upload_async(chunk.device, lane.chunks[slot], chunk.bytes, lane.stream.get())
-                                          : api.download_async(lane.chunks[slot], chunk.device, chunk.bytes, lane.stream.get());
+    const Result result = chunk.is_upload
+                              ? api.upload_async(chunk.device, lane.chunks[slot], chunk.bytes, lane.stream.get())
+                              : api.download_async(lane.chunks[slot], chunk.device, chunk.bytes, lane.stream.get());
     return result != success ? result : api.record_event(lane.chunk_moved[slot].get(), lane.stream.get());
 }
 

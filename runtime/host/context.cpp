@@ -199,7 +199,8 @@ void Context::tell_unreported_faults() {
 
 void Context::report_at_exit() {
     const Lock lock(mutex_);
-    policy_ = policy_ == variants::Policy::Tuned || policy_ == variants::Policy::Eager ? variants::Policy::Fastest : policy_;
+    policy_ =
+        policy_ == variants::Policy::Tuned || policy_ == variants::Policy::Eager ? variants::Policy::Fastest : policy_;
     variants::wait_for_background();
     if (device_ && (!watching_.empty() || !faults_.empty()))
         tell_unreported_faults();

@@ -79,7 +79,8 @@ public:
     void launch(cudafy_kernel kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
     void check_launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,
                       std::span<const cudafy_argument> arguments);
-    std::vector<std::int64_t> reach(cudafy_kernel kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
+    std::vector<std::int64_t> reach(cudafy_kernel kernel, const cudafy_launch_shape& shape,
+                                    std::span<const cudafy_argument> arguments);
     void begin_graph();
     cudafy_graph end_graph(bool keep);
     void launch_graph(cudafy_graph id, int stream);

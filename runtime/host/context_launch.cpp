@@ -119,7 +119,8 @@ void Context::launch(cudafy_kernel kernel, const cudafy_launch_shape& shape,
     for (;;) {
         LoadedProgram& loaded = program(program_of(kernel));
         LoadedProgram::Ready ready =
-            loaded.prepare(index_of(kernel), shape, arguments, is_checking_ ? variants::Policy::Plain : policy_, recording() != nullptr);
+            loaded.prepare(index_of(kernel), shape, arguments, is_checking_ ? variants::Policy::Plain : policy_,
+                           recording() != nullptr);
         if (ready.wait) {
             compile(launching.lock, program_of(kernel), std::move(ready.wait));
             // Closing waits for the compile, but could not for a kernel that never ends.
@@ -177,7 +178,8 @@ void Context::after_launch(LoadedProgram& loaded, std::uint32_t kernel, variants
         watching_.push_back(&loaded);
 }
 
-std::vector<std::int64_t> Context::reach(cudafy_kernel kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments) {
+std::vector<std::int64_t> Context::reach(cudafy_kernel kernel, const cudafy_launch_shape& shape,
+                                         std::span<const cudafy_argument> arguments) {
     const Lock lock = enter();
     return program(program_of(kernel)).reach(index_of(kernel), shape, arguments);
 }

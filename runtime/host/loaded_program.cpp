@@ -153,7 +153,9 @@ LoadedProgram::Entry& LoadedProgram::entry(std::uint32_t kernel) {
         fail(ErrorKind::Host, "The handle names no kernel of module '{}'.", module_.name);
     const FunctionInfo& function = module_.manifest.functions[kernel];
     const DeviceTypes types{module_.manifest, module_.kind == ModuleKind::Translated && function.dummy == Dummy::No};
-    entries_[kernel] = std::make_unique<Entry>(Signature(function, types), code_ ? std::make_unique<variants::Chooser>(module_, function, *code_, device_) : nullptr);
+    entries_[kernel] = std::make_unique<Entry>(
+        Signature(function, types),
+        code_ ? std::make_unique<variants::Chooser>(module_, function, *code_, device_) : nullptr);
     return *entries_[kernel];
 }
 
@@ -186,7 +188,8 @@ void LoadedProgram::check_room(const FunctionInfo& function, const cudafy_launch
     }
 }
 
-Launch LoadedProgram::pack(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments) {
+Launch LoadedProgram::pack(std::uint32_t kernel, const cudafy_launch_shape& shape,
+                           std::span<const cudafy_argument> arguments) {
     Signature& signature = entry(kernel).signature;
     signature.pack(arguments, arrays_);
     check_shape(module_.manifest.functions[kernel], shape);
@@ -203,7 +206,8 @@ void LoadedProgram::check(std::uint32_t kernel, const cudafy_launch_shape& shape
     check_room(module_.manifest.functions[kernel], shape, nullptr);
 }
 
-std::vector<std::int64_t> LoadedProgram::reach(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments) {
+std::vector<std::int64_t> LoadedProgram::reach(std::uint32_t kernel, const cudafy_launch_shape& shape,
+                                               std::span<const cudafy_argument> arguments) {
     const Launch launch = pack(kernel, shape, arguments);
     const FunctionInfo& function = module_.manifest.functions[kernel];
     std::array<std::int64_t, most_inputs> inputs{};
@@ -214,7 +218,8 @@ std::vector<std::int64_t> LoadedProgram::reach(std::uint32_t kernel, const cudaf
 }
 
 LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_launch_shape& shape,
-                                            std::span<const cudafy_argument> arguments, variants::Policy policy, bool is_recorded) {
+                                            std::span<const cudafy_argument> arguments, variants::Policy policy,
+                                            bool is_recorded) {
     Entry& found = entry(kernel);
     const FunctionInfo& function = module_.manifest.functions[kernel];
     if (!code_)
@@ -247,7 +252,8 @@ std::optional<std::string> LoadedProgram::fault_of(std::uint32_t kernel, Kernel*
 
 void LoadedProgram::watch(std::uint32_t kernel, variants::Form form, Stream stream) {
     const Watched launch{kernel, &code(kernel, form), stream};
-    if ((entries_[kernel]->chooser->forms.can_fault(form) || launch.code->needs_watching()) && std::ranges::find(watched_, launch) == watched_.end())
+    if ((entries_[kernel]->chooser->forms.can_fault(form) || launch.code->needs_watching()) &&
+        std::ranges::find(watched_, launch) == watched_.end())
         watched_.push_back(launch);
 }
 

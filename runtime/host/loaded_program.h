@@ -42,7 +42,8 @@ public:
     Kernel& code(std::uint32_t kernel, variants::Form form) { return *entries_[kernel]->chooser->forms.code(form); }
     void check(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
     // The results of FunctionInfo::reach.
-    std::vector<std::int64_t> reach(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
+    std::vector<std::int64_t> reach(std::uint32_t kernel, const cudafy_launch_shape& shape,
+                                    std::span<const cudafy_argument> arguments);
 
     // For a device that has finished a launch when it returns from it.
     std::optional<std::string> fault_of(std::uint32_t kernel, Kernel* code);

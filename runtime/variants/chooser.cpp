@@ -148,14 +148,17 @@ void Chooser::advance(Kind& kind, Form running) {
         std::shared_ptr<void> place = cached && cached->recipe ? take_background_place() : nullptr;
         kind.has_asked_cache = !cached || !cached->recipe || place;
         if (cached && kind.has_asked_cache) {
-            kind.form = place ? std::optional(forms.add(kind.launches, *cached->recipe, std::move(place))) : std::nullopt;
+            kind.form =
+                place ? std::optional(forms.add(kind.launches, *cached->recipe, std::move(place))) : std::nullopt;
             kind.reason = cached->reason + " in an earlier run";
             kind.is_settled = true;
         }
-    } else if (!kind.trial && kind.seconds >= trial_seconds && kind.count >= fewest_launches && kinds_.may_compile(kind)) {
+    } else if (!kind.trial && kind.seconds >= trial_seconds && kind.count >= fewest_launches &&
+               kinds_.may_compile(kind)) {
         // Values that change may have outgrown the first launch's.
         kind.launches.inputs = forms.kind().inputs;
-        kind.trial = std::make_unique<Trial>(forms, kind.launches, running, kind.form == running ? kind.recipe : std::nullopt);
+        kind.trial =
+            std::make_unique<Trial>(forms, kind.launches, running, kind.form == running ? kind.recipe : std::nullopt);
     } else if (kind.trial && kind.trial->outcome()) {
         const Trial::Outcome outcome = *std::exchange(kind.trial, nullptr)->outcome();
         kind.form = outcome.recipe ? std::optional(outcome.form) : std::nullopt;
@@ -171,8 +174,12 @@ void Chooser::run(Form form, const Launch& launch) {
     if (!times_next_) {
         forms.code(form)->launch(launch);
     } else {
-        Timing timing{spare_stopwatch_ ? std::move(spare_stopwatch_) : device_.make_stopwatch(), kind_, form, is_next_in_trial_,
-                      volume(forms.launch().grid) * volume(forms.launch().block), queued_seconds_};
+        Timing timing{spare_stopwatch_ ? std::move(spare_stopwatch_) : device_.make_stopwatch(),
+                      kind_,
+                      form,
+                      is_next_in_trial_,
+                      volume(forms.launch().grid) * volume(forms.launch().block),
+                      queued_seconds_};
         timing.stopwatch->start(launch.stream);
         forms.code(form)->launch(launch);
         timing.stopwatch->stop(launch.stream);
@@ -189,7 +196,8 @@ void Chooser::run(Form form, const Launch& launch) {
 }
 
 void Chooser::collect_times() {
-    for (std::optional<double> seconds; !timings_.empty() && (seconds = timings_.front().stopwatch->read()); timings_.pop_front()) {
+    for (std::optional<double> seconds; !timings_.empty() && (seconds = timings_.front().stopwatch->read());
+         timings_.pop_front()) {
         Timing& timing = timings_.front();
         Kind& kind = *timing.kind;
         if (timing.is_in_trial && kind.trial)

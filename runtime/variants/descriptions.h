@@ -9,7 +9,8 @@ namespace cudafy::variants {
 bool has_checks(const Module& module, DeviceKind device);
 
 // Those that are compiled in. `variant` is null for the plain form.
-std::vector<const FaultSite*> active_sites(const Module& module, const FunctionInfo& kernel, const VariantInfo* variant, DeviceKind device);
+std::vector<const FaultSite*> active_sites(const Module& module, const FunctionInfo& kernel, const VariantInfo* variant,
+                                           DeviceKind device);
 
 // A sentence.
 std::string describe_checks(const std::vector<const FaultSite*>& sites);

@@ -19,7 +19,8 @@ void read_inputs(const FunctionInfo& function, const Launch& launch, auto take) 
         const std::byte* place = &launch.arguments[launch.offsets[integer.parameter] + integer.offset];
         integer.size == 4 ? std::memcpy(&bits, place, 4) : std::memcpy(&bits, place, integer.size);
         const std::uint32_t spare = 64 - 8 * integer.size;
-        take(index++, integer.is_signed ? static_cast<std::int64_t>(bits << spare) >> spare : static_cast<std::int64_t>(bits));
+        take(index++,
+             integer.is_signed ? static_cast<std::int64_t>(bits << spare) >> spare : static_cast<std::int64_t>(bits));
     }
 }
 

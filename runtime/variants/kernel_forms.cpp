@@ -18,10 +18,12 @@ constexpr std::size_t first_argument_result = 7;
 
 } // namespace
 
-KernelForms::KernelForms(const Module& of_module, const FunctionInfo& of_function, Program& program, const DeviceProperties& on_device)
+KernelForms::KernelForms(const Module& of_module, const FunctionInfo& of_function, Program& program,
+                         const DeviceProperties& on_device)
     : module(of_module), function(of_function), device(on_device), program_(program),
       inputs_(first_argument_input + function.integers.size()),
-      explains_(platform::environment_variable("CUDAFY_EXPLAIN").value_or("0") != "0"), forms_(1 + function.variants.size()) {}
+      explains_(platform::environment_variable("CUDAFY_EXPLAIN").value_or("0") != "0"),
+      forms_(1 + function.variants.size()) {}
 
 bool KernelForms::look_at(const Launch& launch, LaunchFacts facts) {
     InputSet changed = 0;
@@ -40,7 +42,8 @@ LaunchKind KernelForms::kind() const {
     InputSet known = 0;
     for (std::size_t input = 0; input < inputs_.size(); ++input)
         known |= InputSet{inputs_[input] != unknown_number} << input;
-    return {facts_, inputs_, known, has_checks(module, device.kind), static_cast<std::uint32_t>(device.multiprocessors)};
+    return {facts_, inputs_, known, has_checks(module, device.kind),
+            static_cast<std::uint32_t>(device.multiprocessors)};
 }
 
 bool KernelForms::is_of(const LaunchKind& kind) const {
@@ -52,7 +55,9 @@ bool KernelForms::is_of(const LaunchKind& kind) const {
 }
 
 const VariantInfo* KernelForms::variant(Form form) {
-    return form == 0 ? nullptr : form <= function.variants.size() ? &function.variants[form - 1] : forms_[form].loaded.get()->own.get();
+    return form == 0                          ? nullptr
+           : form <= function.variants.size() ? &function.variants[form - 1]
+                                              : forms_[form].loaded.get()->own.get();
 }
 
 bool KernelForms::holds_for(const VariantInfo& variant, Entry& entry) {
@@ -94,8 +99,9 @@ std::string KernelForms::why_built(Form form) {
     const VariantInfo& next = function.variants[form];
     return next.facts.no_overlap && !facts_.no_overlap ? "an array that it writes may overlap another"
            : next.facts.aligned && !facts_.aligned     ? "an array does not start at a multiple of 16 bytes"
-           : !holds_for(next, forms_[form + 1])        ? fmt::format("the guard of {} does not hold for these sizes", next.symbol)
-                                                       : fmt::format("{} is not for this device, launch or setting", next.symbol);
+           : !holds_for(next, forms_[form + 1])
+               ? fmt::format("the guard of {} does not hold for these sizes", next.symbol)
+               : fmt::format("{} is not for this device, launch or setting", next.symbol);
 }
 
 void KernelForms::adapt(Form form, Launch& launch) {
@@ -116,19 +122,23 @@ void KernelForms::adapt(Form form, Launch& launch) {
     std::ranges::copy(launch.offsets, entry.offsets.begin());
     for (std::size_t index = 0; index < more.size(); ++index) {
         const auto value = static_cast<std::int32_t>(more[index]);
-        std::memcpy(&bytes[entry.offsets[launch.offsets.size() + index] = static_cast<std::uint32_t>(start + 4 * index)], &value, sizeof value);
+        std::memcpy(
+            &bytes[entry.offsets[launch.offsets.size() + index] = static_cast<std::uint32_t>(start + 4 * index)],
+            &value, sizeof value);
     }
     launch.arguments = bytes;
     launch.offsets = entry.offsets;
 }
 
 KernelForms::Loaded KernelForms::load_now(const VariantInfo* variant) const {
-    return {.code = program_.kernel(function, variant), .can_fault = !active_sites(module, function, variant, device.kind).empty()};
+    return {.code = program_.kernel(function, variant),
+            .can_fault = !active_sites(module, function, variant, device.kind).empty()};
 }
 
 Wait KernelForms::load(Form form) {
     Entry& entry = forms_[form];
-    return entry.make ? entry.loaded.request(entry.make) : entry.loaded.request([this, built = variant(form)] { return load_now(built); });
+    return entry.make ? entry.loaded.request(entry.make)
+                      : entry.loaded.request([this, built = variant(form)] { return load_now(built); });
 }
 
 bool KernelForms::can_specialise() const {
@@ -149,14 +159,18 @@ Form KernelForms::add(const LaunchKind& kind, const Recipe& recipe, std::shared_
         } catch (const std::exception& error) {
             // The built code still runs.
             if (explains_)
-                fmt::print(stderr, "cudafy: a variant of kernel '{}' could not be made: {}\n", function.name, error.what());
+                fmt::print(stderr, "cudafy: a variant of kernel '{}' could not be made: {}\n", function.name,
+                           error.what());
             return {};
         }
     };
     if (place)
-        entry.loaded.request([make = entry.make, place = std::move(place)]() mutable {
- const std::shared_ptr<void> held = std::move(place);
- return make(); }, std::launch::async);
+        entry.loaded.request(
+            [make = entry.make, place = std::move(place)]() mutable {
+                const std::shared_ptr<void> held = std::move(place);
+                return make();
+            },
+            std::launch::async);
     return static_cast<Form>(forms_.size() - 1);
 }
 
@@ -164,8 +178,9 @@ void KernelForms::explain(Form form, const std::function<std::string()>& reason)
     if (!explains_)
         return;
     Entry& entry = forms_[form];
-    const std::string text = fmt::format("cudafy: kernel '{}' runs {}{}, since {}. {}\n", function.name, symbol_of(function, variant(form)),
-                                         entry.description, reason(), describe_checks(active_sites(module, function, variant(form), device.kind)));
+    const std::string text = fmt::format("cudafy: kernel '{}' runs {}{}, since {}. {}\n", function.name,
+                                         symbol_of(function, variant(form)), entry.description, reason(),
+                                         describe_checks(active_sites(module, function, variant(form), device.kind)));
     if (explained_.insert(text).second)
         std::fputs(text.c_str(), stderr);
 }

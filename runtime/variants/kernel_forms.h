@@ -16,7 +16,8 @@ using Form = std::uint32_t;
 class KernelForms {
 public:
     // All outlive this and its waits.
-    KernelForms(const Module& of_module, const FunctionInfo& of_function, Program& program, const DeviceProperties& on_device);
+    KernelForms(const Module& of_module, const FunctionInfo& of_function, Program& program,
+                const DeviceProperties& on_device);
 
     const Module& module;
     const FunctionInfo& function;

@@ -32,8 +32,11 @@ bool Kinds::may_compile(const Kind& kind) const {
 }
 
 std::shared_ptr<Kind> Kinds::find(const KernelForms& forms) {
-    const auto constants = [&](const std::shared_ptr<Kind>& kind) { return forms.is_of(kind->launches) ? std::popcount(kind->launches.known) : 0; };
-    if (const auto best = std::ranges::max_element(kinds_, {}, constants); best != kinds_.end() && constants(*best) > 0) {
+    const auto constants = [&](const std::shared_ptr<Kind>& kind) {
+        return forms.is_of(kind->launches) ? std::popcount(kind->launches.known) : 0;
+    };
+    if (const auto best = std::ranges::max_element(kinds_, {}, constants);
+        best != kinds_.end() && constants(*best) > 0) {
         kinds_.splice(kinds_.begin(), kinds_, best);
         return kinds_.front();
     }
@@ -52,19 +55,26 @@ std::shared_ptr<Kind> Kinds::find(const KernelForms& forms) {
 std::shared_ptr<Kind> Kinds::find_exact(const KernelForms& forms) {
     const std::shared_ptr<Kind> found = find(forms);
     const bool is_exact = found && found->launches.known == forms.kind().known;
-    return is_exact || compiled() >= most_exact ? found : kinds_.emplace_front(std::make_shared<Kind>(Kind{forms.kind()}));
+    return is_exact || compiled() >= most_exact ? found
+                                                : kinds_.emplace_front(std::make_shared<Kind>(Kind{forms.kind()}));
 }
 
 void Kinds::merge_oldest() {
-    const std::shared_ptr<Kind> oldest = *std::find_if_not(kinds_.rbegin(), kinds_.rend(), std::mem_fn(&Kind::has_compiled));
+    const std::shared_ptr<Kind> oldest =
+        *std::find_if_not(kinds_.rbegin(), kinds_.rend(), std::mem_fn(&Kind::has_compiled));
     kinds_.remove(oldest);
-    const auto shared = [&](const std::shared_ptr<Kind>& kind) { return kind->has_compiled() ? 0 : shared_by(kind->launches, oldest->launches); };
-    const std::shared_ptr<Kind> closest = *std::ranges::max_element(kinds_, {}, [&](const auto& kind) { return std::popcount(shared(kind)); });
+    const auto shared = [&](const std::shared_ptr<Kind>& kind) {
+        return kind->has_compiled() ? 0 : shared_by(kind->launches, oldest->launches);
+    };
+    const std::shared_ptr<Kind> closest =
+        *std::ranges::max_element(kinds_, {}, [&](const auto& kind) { return std::popcount(shared(kind)); });
     if (const InputSet same = shared(closest); same != 0) {
         // It takes the place of all that it now covers.
         closest->launches.known = same;
         closest->has_asked_cache = false;
-        kinds_.remove_if([&](const std::shared_ptr<Kind>& kind) { return kind != closest && !kind->has_compiled() && shared_by(kind->launches, closest->launches) == same; });
+        kinds_.remove_if([&](const std::shared_ptr<Kind>& kind) {
+            return kind != closest && !kind->has_compiled() && shared_by(kind->launches, closest->launches) == same;
+        });
     }
 }
 

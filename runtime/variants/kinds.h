@@ -1,5 +1,5 @@
-// Sorts a kernel's launches into kinds. Values that repeat become constants of a kind, and one that keeps changing is left
-// out, so that the number of kinds that are ever tuned is small.
+// Sorts a kernel's launches into kinds. Values that repeat become constants of a kind, and one that keeps changing is
+// left out, so that the number of kinds that are ever tuned is small.
 #pragma once
 
 #include "variants/trial.h"

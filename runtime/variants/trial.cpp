@@ -57,7 +57,8 @@ Trial::Turn Trial::next_turn() {
     Entrant* next = nullptr;
     bool is_stage_over = true;
     for (Entrant& entrant : entrants_) {
-        if (is_ready(entrant) && entrant.launches < wanted_times() && (next == nullptr || entrant.launches < next->launches))
+        if (is_ready(entrant) && entrant.launches < wanted_times() &&
+            (next == nullptr || entrant.launches < next->launches))
             next = &entrant;
         is_stage_over &= entrant.is_out || entrant.times.size() >= wanted_times();
     }
@@ -84,7 +85,8 @@ void Trial::note_time(Form form, double seconds) {
     leading_ = *leader().form;
     for (Entrant& entrant : entrants_) {
         const double allowance = entrant.times.size() == 1 ? warm_up_seconds : 0;
-        entrant.is_out |= !entrant.times.empty() && entrant.times.front() - allowance > hopeless * leader().times.front();
+        entrant.is_out |=
+            !entrant.times.empty() && entrant.times.front() - allowance > hopeless * leader().times.front();
     }
 }
 
@@ -109,7 +111,8 @@ void Trial::end_stage() {
     });
     for (std::size_t place = 0; place < entrants_.size(); ++place) {
         Entrant& entrant = entrants_[place];
-        entrant.is_out |= place > 0 && (place > most_finalists || entrant.times.empty() || entrant.times.front() > close * best.times.front());
+        entrant.is_out |= place > 0 && (place > most_finalists || entrant.times.empty() ||
+                                        entrant.times.front() > close * best.times.front());
         if (!entrant.is_out) {
             entrant.launches = 0;
             entrant.times.clear();
@@ -119,14 +122,19 @@ void Trial::end_stage() {
 
 void Trial::decide() {
     const Entrant& incumbent = entrants_.front();
-    const auto median = [](const Entrant& entrant) { return entrant.is_out || entrant.times.empty() ? HUGE_VAL : entrant.median(); };
+    const auto median = [](const Entrant& entrant) {
+        return entrant.is_out || entrant.times.empty() ? HUGE_VAL : entrant.median();
+    };
     const Entrant& best = *std::ranges::min_element(entrants_, {}, median);
-    const bool has_compared = std::any_of(entrants_.begin() + 1, entrants_.end(), [](const Entrant& entrant) { return !entrant.times.empty(); });
+    const bool has_compared = std::any_of(entrants_.begin() + 1, entrants_.end(),
+                                          [](const Entrant& entrant) { return !entrant.times.empty(); });
     const bool gains = &best != &incumbent && !incumbent.times.empty() &&
-                       (incumbent.is_out || best.median() + best.spread() + incumbent.spread() < (1 - least_gain) * incumbent.median());
+                       (incumbent.is_out ||
+                        best.median() + best.spread() + incumbent.spread() < (1 - least_gain) * incumbent.median());
     const Entrant& winner = gains ? best : incumbent;
     outcome_ = {*winner.form, winner.recipe,
-                gains ? fmt::format("it took {:.3g} ms against {:.3g} ms", 1e3 * best.median(), 1e3 * incumbent.median())
+                gains
+                    ? fmt::format("it took {:.3g} ms against {:.3g} ms", 1e3 * best.median(), 1e3 * incumbent.median())
                 : has_compared ? "no candidate was faster by more than the spread of the times"
                                : "no candidate could be made",
                 has_compared};

@@ -1,5 +1,5 @@
-// Finds the fastest form for one kind of launch, by timing the program's own launches. Candidates are sifted as they are
-// compiled, then those near the fastest are, and the last few take turns with the form that they would replace.
+// Finds the fastest form for one kind of launch, by timing the program's own launches. Candidates are sifted as they
+// are compiled, then those near the fastest are, and the last few take turns with the form that they would replace.
 #pragma once
 
 #include "variants/kernel_forms.h"

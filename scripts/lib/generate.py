@@ -19,7 +19,7 @@ READ = ["SourceAssembly", "FunctionInfo", "VariableInfo", "TypeLayout", "Deferre
 WRITTEN = ["SourceAssembly", "Origin", "KernelRequest"]
 # .NET has no use for these, and would pay to read them at each program's start.
 NATIVE_ONLY = {
-    "FunctionInfo": {"source", "variants", "integers", "stored", "return_type", "stack_bytes"},
+    "FunctionInfo": {"source", "variants", "integers", "stored", "reach", "return_type", "stack_bytes"},
 }
 CSHARP_NAMES = {
     "SourceAssembly": "ManifestAssembly",

@@ -31,8 +31,8 @@ std::vector<std::string> clang_arguments(const CompileUnit& unit, const std::str
         "-triple=nvptx64-nvidia-cuda", "-aux-triple", "x86_64-unknown-linux-gnu", "-fcuda-is-device", "-target-cpu",
         gpu.empty() ? "sm_75" : gpu, "-target-sdk-version=12.0", "-xcuda", "-std=c++17", "-fgnuc-version=4.2.1",
         "-fdeclspec", "-fcuda-allow-variadic-functions", "-nostdsysteminc", "-nobuiltininc", "-isystem", system_folder,
-        std::string("-I") + source_folder, "-include", "builtins/all.cuh", "-w",
-        "-Wno-c++11-narrowing", "-Wno-register", "-ferror-limit", "20", "-fbracket-depth", "2048",
+        std::string("-I") + source_folder, "-include", "builtins/all.cuh", "-w", "-Wno-c++11-narrowing",
+        "-Wno-register", "-ferror-limit", "20", "-fbracket-depth", "2048",
         // Templates are mangled as nvcc mangles them.
         "-fclang-abi-compat=17",
         // No pass runs here. The level only keeps functions from being marked as never to be optimised.
@@ -136,7 +136,8 @@ void read_any_byte_as_bool(llvm::Function& function) {
 
 } // namespace
 
-std::unique_ptr<llvm::Module> compile_to_ir(const CompileUnit& unit, llvm::LLVMContext& context, const std::string& gpu) {
+std::unique_ptr<llvm::Module> compile_to_ir(const CompileUnit& unit, llvm::LLVMContext& context,
+                                            const std::string& gpu) {
     IrAction action(context);
     run(unit, action, gpu);
     std::unique_ptr<llvm::Module> module = action.take_module();

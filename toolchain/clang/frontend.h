@@ -21,7 +21,8 @@ inline constexpr const char* ptx_feature = "+ptx80";
 
 // Unoptimised IR for nvptx64, with lines if the unit's options ask for them. It is for a GPU such as "sm_90", or with
 // none for the emulator. Throws a Compile error that holds Clang's messages.
-std::unique_ptr<llvm::Module> compile_to_ir(const CompileUnit& unit, llvm::LLVMContext& context, const std::string& gpu = {});
+std::unique_ptr<llvm::Module> compile_to_ir(const CompileUnit& unit, llvm::LLVMContext& context,
+                                            const std::string& gpu = {});
 
 // Throws as compile_to_ir does. Clang is built without exceptions, so the action must throw none.
 void run_clang(const CompileUnit& unit, clang::FrontendAction& action);

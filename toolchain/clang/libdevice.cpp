@@ -22,7 +22,8 @@ namespace {
 
 std::unique_ptr<Module> open_library(const Module& module) {
     if (libdevice_files().empty())
-        throw UnusableCompiler("This copy of Cudafy was built without libdevice, so its Clang cannot compile for a GPU.");
+        throw UnusableCompiler(
+            "This copy of Cudafy was built without libdevice, so its Clang cannot compile for a GPU.");
     std::unique_ptr<Module> library =
         cantFail(getLazyBitcodeModule({libdevice_files().front().content, "libdevice"}, module.getContext()));
     library->setTargetTriple(module.getTargetTriple());
@@ -46,9 +47,10 @@ const Function* counterpart(const Function& ours, const Module& library, bool is
 void approximate_divisions(Function& function) {
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
         if (Type* type = instruction.getType(); instruction.getOpcode() == Instruction::FDiv && type->isFloatTy()) {
-            instruction.replaceAllUsesWith(IRBuilder<>(&instruction).CreateCall(
-                function.getParent()->getOrInsertFunction("__nv_fast_fdividef", type, type, type),
-                {instruction.getOperand(0), instruction.getOperand(1)}));
+            instruction.replaceAllUsesWith(
+                IRBuilder<>(&instruction)
+                    .CreateCall(function.getParent()->getOrInsertFunction("__nv_fast_fdividef", type, type, type),
+                                {instruction.getOperand(0), instruction.getOperand(1)}));
             instruction.eraseFromParent();
         }
     }
@@ -79,8 +81,9 @@ void keep_saturation(Module& module) {
             Function* convert = module.getFunction(fmt::format("llvm.nvvm.{}2{}.rz", from, to));
             while (convert != nullptr && !convert->use_empty()) {
                 auto* call = cast<CallInst>(convert->user_back());
-                call->setCalledOperand(InlineAsm::get(convert->getFunctionType(), fmt::format("cvt.rzi.{}.{} $0, $1;", integer, real),
-                                                      fmt::format("={},{}", call->getType()->isIntegerTy(64) ? 'l' : 'r', from), false));
+                call->setCalledOperand(
+                    InlineAsm::get(convert->getFunctionType(), fmt::format("cvt.rzi.{}.{} $0, $1;", integer, real),
+                                   fmt::format("={},{}", call->getType()->isIntegerTy(64) ? 'l' : 'r', from), false));
                 call->setDoesNotAccessMemory();
                 call->addFnAttr(Attribute::WillReturn);
                 call->setDoesNotThrow();

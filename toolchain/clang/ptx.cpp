@@ -1,9 +1,9 @@
 // From CUDA C to PTX, with no toolkit.
+#include "toolchain/built_in.h"
 #include "clang/back_end.h"
 #include "clang/frontend.h"
 #include "clang/libdevice.h"
 #include "clang/unrolling.h"
-#include "toolchain/built_in.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
@@ -52,11 +52,14 @@ void adopt_functions(Module& module, const TargetMachine& machine, bool is_fast)
 
 bool is_only_read(const Value& pointer, std::set<const Value*>& seen) {
     return !seen.insert(&pointer).second || all_of(pointer.users(), [&](const User* user) {
-        return isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user) ? is_only_read(*user, seen) : isa<LoadInst, ICmpInst, AssumeInst>(user);
+        return isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user)
+                   ? is_only_read(*user, seen)
+                   : isa<LoadInst, ICmpInst, AssumeInst>(user);
     });
 }
 
-// The assembler may then move them past stores. LLVM gives up on an address that takes many steps, or is assumed aligned.
+// The assembler may then move them past stores. LLVM gives up on an address that takes many steps, or is assumed
+// aligned.
 void mark_read_only_loads(Function& kernel) {
     std::set<const Value*> inputs;
     for (const Argument& parameter : kernel.args()) {

@@ -21,7 +21,8 @@ std::uint64_t unroll_if_short(Loop& loop, const LoopInfo& loops, ScalarEvolution
         size += loops.getLoopFor(block) == &loop ? block->size() : 0;
     for (Loop* inner : loop)
         size += unroll_if_short(*inner, loops, evolution);
-    const std::uint64_t rounds = loop.isLoopExiting(loop.getHeader()) ? evolution.getSmallConstantTripCount(&loop, loop.getHeader()) : 0;
+    const std::uint64_t rounds =
+        loop.isLoopExiting(loop.getHeader()) ? evolution.getSmallConstantTripCount(&loop, loop.getHeader()) : 0;
     if (rounds == 0 || rounds * size > most_instructions || hasUnrollTransformation(&loop) != TM_Unspecified)
         return size;
     addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", rounds);

@@ -120,7 +120,8 @@ Formula Bounds::is_unreachable(const Context* context) {
     Formula condition = never;
     for (; context; context = context->outer) {
         if (const Fact& fact = context->fact; fact.base.is_uniform()) {
-            condition = maths.either(condition, maths.at_most(maths.add(fact.base.formula(maths), get(fact.slack)), -1));
+            condition =
+                maths.either(condition, maths.at_most(maths.add(fact.base.formula(maths), get(fact.slack)), -1));
         }
     }
     return condition;

@@ -1,5 +1,5 @@
-// How great a polynomial can be, given facts about its symbols. The answer is a formula in the launch's values, found by
-// putting a bound in the place of each symbol, the latest first.
+// How great a polynomial can be, given facts about its symbols. The answer is a formula in the launch's values, found
+// by putting a bound in the place of each symbol, the latest first.
 #pragma once
 
 #include "analysis/polynomial.h"

@@ -80,7 +80,8 @@ public:
         Expr* copy = build_.clone(&expr);
         rewrite(copy, [&](Expr* node) {
             // What was proved of it held only where it was.
-            const bool divides = (node->op == Op::Divide || node->op == Op::Remainder) && !node->operands[1]->is_constant();
+            const bool divides =
+                (node->op == Op::Divide || node->op == Op::Remainder) && !node->operands[1]->is_constant();
             node->cannot_wrap = false;
             holds = holds && ++nodes_ <= max_nodes && node->op != Op::Call && !divides &&
                     (own_effects(*node) == effect::none || (node->op == Op::Load && freedoms_.may_load));
@@ -102,7 +103,9 @@ private:
     static constexpr int max_nodes = 64;
 
     bool steps_last() const {
-        return std::ranges::any_of(loop_.blocks, [&](const Block* block) { return !block->statements.empty() && block->statements.back().variable == loop_.counter; });
+        return std::ranges::any_of(loop_.blocks, [&](const Block* block) {
+            return !block->statements.empty() && block->statements.back().variable == loop_.counter;
+        });
     }
 
     Builder& build_;
@@ -127,11 +130,14 @@ std::vector<CountedLoop> find_counted_loops(const Function& function) {
 
 bool only_reads(const CountedLoop& loop) {
     return std::ranges::all_of(loop.blocks, [](const Block* block) {
-        return std::ranges::none_of(block->statements, [](const Statement& statement) { return (effects_of(statement) & (effect::writes | effect::synchronizes)) != 0; });
+        return std::ranges::none_of(block->statements, [](const Statement& statement) {
+            return (effects_of(statement) & (effect::writes | effect::synchronizes)) != 0;
+        });
     });
 }
 
-Expr* invariant_form(Builder& build, const Function& function, const CountedLoop& loop, const Expr& expr, Freedoms freedoms) {
+Expr* invariant_form(Builder& build, const Function& function, const CountedLoop& loop, const Expr& expr,
+                     Freedoms freedoms) {
     InvariantFinder finder(build, function, loop, freedoms);
     Expr* expanded = finder.expand(expr);
     return finder.holds ? expanded : nullptr;

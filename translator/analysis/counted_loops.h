@@ -30,6 +30,7 @@ struct Freedoms {
 
 // A new expression that gives, at the start of any round, the value that `expr` has in every round. Null if that may
 // change, or if computing it has an effect.
-Expr* invariant_form(Builder& build, const Function& function, const CountedLoop& loop, const Expr& expr, Freedoms freedoms = {});
+Expr* invariant_form(Builder& build, const Function& function, const CountedLoop& loop, const Expr& expr,
+                     Freedoms freedoms = {});
 
 } // namespace cudafy::ir

@@ -17,7 +17,8 @@ bool has_padding(const Type& type) {
 }
 
 bool stores_an_element(const Access& access, const Variable* array) {
-    return access.pointer.variable == array && access.writes && !access.atomic && !access.escapes && !access.pointer.is_inside_element;
+    return access.pointer.variable == array && access.writes && !access.atomic && !access.escapes &&
+           !access.pointer.is_inside_element;
 }
 
 bool faults(const Block* block) {
@@ -44,7 +45,8 @@ Coverage::Coverage(const Function& kernel, Ranges& ranges) : kernel_(kernel), ra
     for (const Expr* operand : entry->operands.subspan(1, entry->operands[0]->bits)) {
         const Polynomial& index = ranges.value_of(*operand).integer.value;
         const Context* context = ranges.context_of(*entry);
-        indices_.emplace_back(index, maths_.add(maths_.add(ranges.bounds.most(index, context), ranges.bounds.most(-index, context)), 1));
+        indices_.emplace_back(
+            index, maths_.add(maths_.add(ranges.bounds.most(index, context), ranges.bounds.most(-index, context)), 1));
         iterations_ = maths_.multiply(iterations_, indices_.back().second);
     }
 }
@@ -53,7 +55,8 @@ Formula Coverage::writes_a_run(const Variable* array, Formula length) {
     Formula proof = never;
     std::size_t stores = 0;
     for (const Access& access : ranges_.accesses) {
-        if (start_ && stores_an_element(access, array) && ++stores <= most_stores && !is_always_written(access, access.pointer.offset.value - 1)) {
+        if (start_ && stores_an_element(access, array) && ++stores <= most_stores &&
+            !is_always_written(access, access.pointer.offset.value - 1)) {
             proof = maths_.either(proof, writes_a_run(access, length));
         }
     }
@@ -81,7 +84,9 @@ Formula Coverage::writes_a_run(const Access& first, Formula length) {
     for (const auto& [index, count] : indices_) {
         take_out(index, count);
     }
-    return neighbours > 0 && rest.is_uniform() && dimensions.size() <= most_dimensions ? leaves_no_gap(dimensions, neighbours, length) : never;
+    return neighbours > 0 && rest.is_uniform() && dimensions.size() <= most_dimensions
+               ? leaves_no_gap(dimensions, neighbours, length)
+               : never;
 }
 
 // In each round of the loop that `like` is in.
@@ -89,7 +94,8 @@ bool Coverage::is_always_written(const Access& like, const Polynomial& offset) c
     const Block* header = ranges_.loops.innermost(like.block);
     std::set<const Block*> blocks;
     for (const Access& access : ranges_.accesses) {
-        if (stores_an_element(access, like.pointer.variable) && access.pointer.offset.value == offset && ranges_.loops.innermost(access.block) == header) {
+        if (stores_an_element(access, like.pointer.variable) && access.pointer.offset.value == offset &&
+            ranges_.loops.innermost(access.block) == header) {
             blocks.insert(access.block);
         }
     }
@@ -120,19 +126,22 @@ bool Coverage::always_passes(const std::set<const Block*>& blocks, const Block* 
 Formula Coverage::count_rounds(const Block* header) {
     const auto is_inside = [&](const Block* block) { return ranges_.loops.contains(header, block); };
     for (const Block* block : ranges_.loops.blocks(kernel_, header)) {
-        const auto ways_out = std::ranges::count_if(block->exit.targets, [&](const Block* target) { return !is_inside(target) && !faults(target); });
+        const auto ways_out = std::ranges::count_if(
+            block->exit.targets, [&](const Block* target) { return !is_inside(target) && !faults(target); });
         if (ways_out != (block == header ? 1 : 0) || header->exit.kind != ExitKind::Branch) {
             return never;
         }
     }
-    const auto [room, test] = room_of(*ranges_.value_of(*header->exit.value).condition, is_inside(header->exit.targets[0]));
+    const auto [room, test] =
+        room_of(*ranges_.value_of(*header->exit.value).condition, is_inside(header->exit.targets[0]));
     const Symbol round = ranges_.round_of(header);
     if (!room.without(round).is_uniform()) {
         return never;
     }
     const Context* context = ranges_.context_after(header);
     const Formula at_first = room.without(round).formula(maths_);
-    const Formula is_exact = maths_.both(ranges_.integers.is_exact(test->left, context), ranges_.integers.is_exact(test->right, context));
+    const Formula is_exact =
+        maths_.both(ranges_.integers.is_exact(test->left, context), ranges_.integers.is_exact(test->right, context));
     return maths_.when(maths_.both(is_exact, maths_.at_least(at_first, 0)),
                        maths_.add(maths_.divide(at_first, (-room.coefficient_of(round)).formula(maths_)), 1));
 }
@@ -144,7 +153,9 @@ Formula Coverage::leaves_no_gap(std::vector<Dimension> dimensions, std::int64_t 
     do {
         Formula run = maths_.constant(neighbours);
         Formula is_dense = always;
-        const auto is_within_run = [&](Formula value) { return maths_.at_most(maths_.add(value, maths_.negate(run)), 0); };
+        const auto is_within_run = [&](Formula value) {
+            return maths_.at_most(maths_.add(value, maths_.negate(run)), 0);
+        };
         for (const auto& [stride, count] : dimensions) {
             is_dense = maths_.both(is_dense, maths_.either(is_within_run(stride), maths_.at_most(count, 1)));
             run = maths_.add(run, maths_.multiply(stride, maths_.add(count, -1)));

@@ -9,7 +9,8 @@ class Coverage {
 public:
     Coverage(const Function& kernel, Ranges& ranges);
 
-    // How many there must be for the rest to hold. It comes from bounds of the indices, which the host confirms by this.
+    // How many there must be for the rest to hold. It comes from bounds of the indices, which the host confirms by
+    // this.
     Formula iterations() const { return iterations_; }
     // The condition that it writes every byte of at least so many neighbouring elements.
     Formula writes_a_run(const Variable* array, Formula length);

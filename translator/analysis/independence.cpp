@@ -50,7 +50,8 @@ public:
         Formula is_one_thread = always;
         for (const Intrinsic which : indices) {
             const Polynomial& index = ranges_.index(which).value;
-            is_one_thread = maths_.both(is_one_thread, maths_.either(differ_by_less(index, index, 1), settles(index.top(), a.value, b.value)));
+            is_one_thread = maths_.both(
+                is_one_thread, maths_.either(differ_by_less(index, index, 1), settles(index.top(), a.value, b.value)));
         }
         const Formula are_apart = maths_.either(maths_.at_most(most_above(a.value, b.value, first_, second_), -1),
                                                 maths_.at_most(most_above(b.value, a.value, second_, first_), -1));
@@ -86,7 +87,8 @@ private:
             return never;
         }
         if (a == b && a.without(symbol).is_uniform()) {
-            return maths_.either(maths_.at_least(weight.formula(maths_), 1), maths_.at_most(weight.formula(maths_), -1));
+            return maths_.either(maths_.at_least(weight.formula(maths_), 1),
+                                 maths_.at_most(weight.formula(maths_), -1));
         }
         // If what is below a stride differs by less than it, the rows are equal and so are the places in them.
         Formula proof = never;
@@ -98,8 +100,9 @@ private:
             }
             const auto [a_row, a_place] = split(a, stride);
             const auto [b_row, b_place] = split(b, stride);
-            proof = maths_.either(proof, maths_.both(differ_by_less(a_place, b_place, stride),
-                                                     maths_.either(settles(symbol, a_row, b_row), settles(symbol, a_place, b_place))));
+            proof = maths_.either(
+                proof, maths_.both(differ_by_less(a_place, b_place, stride),
+                                   maths_.either(settles(symbol, a_row, b_row), settles(symbol, a_place, b_place))));
         }
         return proof;
     }
@@ -121,9 +124,12 @@ private:
                 continue;
             }
             for (const Division& remainder : ranges_.integers.divisions) {
-                if (remainder.is_remainder && remainder.dividend == quotient.dividend && remainder.divisor == quotient.divisor) {
-                    const Formula are_valid = maths_.both(ranges_.bounds.get(quotient.validity), ranges_.bounds.get(remainder.validity));
-                    const Formula are_settled = maths_.both(settles_directly(quotient.result, a, b), settles_directly(remainder.result, a, b));
+                if (remainder.is_remainder && remainder.dividend == quotient.dividend &&
+                    remainder.divisor == quotient.divisor) {
+                    const Formula are_valid =
+                        maths_.both(ranges_.bounds.get(quotient.validity), ranges_.bounds.get(remainder.validity));
+                    const Formula are_settled =
+                        maths_.both(settles_directly(quotient.result, a, b), settles_directly(remainder.result, a, b));
                     proof = maths_.either(proof, maths_.both(maths_.both(are_valid, are_settled),
                                                              settles(symbol, quotient.dividend, quotient.dividend)));
                 }
@@ -142,7 +148,9 @@ private:
 bool is_own_affair(Function* callee) {
     const Accesses& accesses = *callee->accesses;
     const auto prints = [](const Function* function) {
-        return has_node(*function, [](const Expr& node) { return node.does(Action::Print) || node.does(Action::Locate) || node.is(Intrinsic::LaneId); });
+        return has_node(*function, [](const Expr& node) {
+            return node.does(Action::Print) || node.does(Action::Locate) || node.is(Intrinsic::LaneId);
+        });
     };
     const std::vector<Function*> reached = reachable_from(callee);
     return !accesses.synchronizes && (callee->effects & (effect::faults | effect::bad_index)) == 0 &&
@@ -160,15 +168,17 @@ bool must_keep_its_threads(const Function& kernel) {
     std::ptrdiff_t heard = 0;
     bool has_loop = false;
     for (const Block* block : kernel.blocks) {
-        has_loop |= std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
+        has_loop |=
+            std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
         heard -= std::ranges::count_if(block->statements, [](const Statement& statement) {
             return statement.kind == StatementKind::Evaluate && statement.value->does(Action::Atomic);
         });
     }
     const bool is_special = has_node(kernel, [&](const Expr& node) {
         heard += node.does(Action::Atomic) ? 1 : 0;
-        return node.op == Op::Foreign || node.op == Op::Invoke || (node.op == Op::Call && !is_own_affair(node.function)) ||
-               node.does(Action::Exchange) || node.does(Action::Volatile) || node.does(Action::Print) || node.does(Action::Fence) ||
+        return node.op == Op::Foreign || node.op == Op::Invoke ||
+               (node.op == Op::Call && !is_own_affair(node.function)) || node.does(Action::Exchange) ||
+               node.does(Action::Volatile) || node.does(Action::Print) || node.does(Action::Fence) ||
                (node.does(Action::Barrier) && !node.is(Intrinsic::SyncThreads)) || node.is(Intrinsic::LaneId) ||
                node.is(Intrinsic::DynamicSharedStart);
     });
@@ -191,11 +201,13 @@ Formula are_independent(const Function& kernel, Ranges& ranges, std::span<const 
         // A pointer that was not followed leads only to what has escaped, and so is local or never written.
         for (std::size_t j = 0; j < accesses.size() && (write.pointer.variable || write.pointer.global); ++j) {
             const Access& other = accesses[j];
-            if (!other.pointer.has_same_root(write.pointer) || (write.atomic && other.atomic) || (other.writes && j < i) ||
+            if (!other.pointer.has_same_root(write.pointer) || (write.atomic && other.atomic) ||
+                (other.writes && j < i) ||
                 std::ranges::none_of(phases[i], [&](std::size_t phase) { return phases[j].contains(phase); })) {
                 continue;
             }
-            proof = ++pairs > most_pairs ? never : ranges.maths.both(proof, Meeting(ranges, write, other).is_harmless(indices));
+            proof = ++pairs > most_pairs ? never
+                                         : ranges.maths.both(proof, Meeting(ranges, write, other).is_harmless(indices));
             if (!ranges.maths.is_likely(proof)) {
                 return never;
             }

@@ -42,7 +42,9 @@ Room room_of(const Condition& test, bool truth) {
         return room_of(*test.parts[0].first, !truth);
     }
     const Order order = order_of(test, truth);
-    return {is_comparison(test.op) && order.gap && !order.is_equality ? order.high.value - order.low.value - *order.gap : Polynomial::lost(), &test};
+    return {is_comparison(test.op) && order.gap && !order.is_equality ? order.high.value - order.low.value - *order.gap
+                                                                      : Polynomial::lost(),
+            &test};
 }
 
 Integer Integers::any(const Type* type) {
@@ -62,9 +64,8 @@ Deferred* Integers::provided(std::function<Formula()> condition) {
 
 Formula Integers::fits(const Integer& integer, const Type* type, const Context* context) {
     const Polynomial& value = integer.value;
-    return maths.both(bounds.get(integer.validity),
-                      maths.both(bounds.is_not_negative(value - least_of(type), context),
-                                 bounds.is_not_negative(most_of(type) - value, context)));
+    return maths.both(bounds.get(integer.validity), maths.both(bounds.is_not_negative(value - least_of(type), context),
+                                                               bounds.is_not_negative(most_of(type) - value, context)));
 }
 
 Formula Integers::is_natural(const Integer& integer, const Context* context) {
@@ -123,7 +124,8 @@ Integer Integers::shift_down(const Integer& value, std::int64_t divisor, const C
 Integer Integers::divide(Op op, const Integer& left, const Integer& right, const Context* context) {
     if (left.value.is_uniform() && right.value.is_uniform() && !left.validity && !right.validity) {
         const Formula dividend = exact_formula(left);
-        const Polynomial times(maths.when(maths.at_least(dividend, 0), maths.divide(dividend, exact_formula(right))), maths);
+        const Polynomial times(maths.when(maths.at_least(dividend, 0), maths.divide(dividend, exact_formula(right))),
+                               maths);
         const Polynomial result = op == Op::Divide ? times : left.value - times * right.value;
         return result.is_lost() ? any(left.type) : Integer{result, left.type};
     }
@@ -148,7 +150,9 @@ Integer Integers::divide(Op op, const Integer& left, const Integer& right, const
 
 Integer Integers::mask(const Integer& left, const Integer& right, const Context* context) {
     const std::int64_t bits = right.validity ? 0 : right.value.constant().value_or(0);
-    const auto is_power = [](std::int64_t number) { return number > 0 && std::has_single_bit(static_cast<std::uint64_t>(number)); };
+    const auto is_power = [](std::int64_t number) {
+        return number > 0 && std::has_single_bit(static_cast<std::uint64_t>(number));
+    };
     if (is_power(-bits)) {
         return operate(Op::Multiply, shift_down(left, -bits, context), {-bits, left.type}, context);
     }
@@ -163,7 +167,8 @@ Integer Integers::mask(const Integer& left, const Integer& right, const Context*
         bounds.add({side.value - result.value, is_limit});
     }
     if (is_remainder && bits > 0) {
-        divisions.push_back({left.value, bits + 1, result.value.top(), result.type, true, provided([=, this] { return is_exact(left, context); })});
+        divisions.push_back({left.value, bits + 1, result.value.top(), result.type, true,
+                             provided([=, this] { return is_exact(left, context); })});
     }
     return result;
 }
@@ -185,7 +190,9 @@ Integer Integers::extreme(bool is_least, const Integer& left, const Integer& rig
     // The least is the negative of the greatest of the negatives.
     const Polynomial sign = is_least ? -1 : 1;
     if (left.value.is_uniform() && right.value.is_uniform() && !left.validity && !right.validity) {
-        const auto signed_form = [&](const Integer& side) { return maths.multiply(exact_formula(side), sign.formula(maths)); };
+        const auto signed_form = [&](const Integer& side) {
+            return maths.multiply(exact_formula(side), sign.formula(maths));
+        };
         const Polynomial result = Polynomial(maths.greatest(signed_form(left), signed_form(right)), maths) * sign;
         return result.is_lost() ? any(left.type) : Integer{result, left.type};
     }
@@ -207,7 +214,8 @@ Integer Integers::one_of(const std::vector<std::pair<Integer, const Context*>>& 
         bounds.add({-result.value * sign, bounds.defer([=, this] {
                         Formula most = maths.constant(-INT64_MAX);
                         for (const auto& [choice, context] : choices) {
-                            most = maths.greatest(most, maths.when(is_exact(choice, context), bounds.most(choice.value * sign, context)));
+                            most = maths.greatest(
+                                most, maths.when(is_exact(choice, context), bounds.most(choice.value * sign, context)));
                         }
                         return most;
                     })});
@@ -215,11 +223,14 @@ Integer Integers::one_of(const std::vector<std::pair<Integer, const Context*>>& 
     return result;
 }
 
-const Context* Integers::assume_order(const Integer& low, const Integer& high, std::int64_t gap, const Context* context) {
+const Context* Integers::assume_order(const Integer& low, const Integer& high, std::int64_t gap,
+                                      const Context* context) {
     const Type* signed_type = integer_type(low.type->size, true);
     Deferred* validity = provided([=, this] {
         // In `(uint)i < (uint)n`, a negative i would have been too great.
-        const Formula is_signed = low.type == signed_type ? never : maths.both(fits(low, signed_type, context), fits(high, signed_type, context));
+        const Formula is_signed = low.type == signed_type
+                                      ? never
+                                      : maths.both(fits(low, signed_type, context), fits(high, signed_type, context));
         return maths.both(is_exact(high, context), maths.either(is_exact(low, context), is_signed));
     });
     const Context* known = bounds.with(context, {high.value - low.value - gap, validity});
@@ -235,16 +246,18 @@ const Context* Integers::assume(const Condition& condition, bool truth, const Co
         }
         const Context* known = context;
         for (const Polynomial& difference : {order.high.value - order.low.value, order.low.value - order.high.value}) {
-            known = bounds.with(known, {difference - 1, provided([=, this, first = order.low.validity, second = order.high.validity] {
-                                            return maths.both(maths.both(bounds.get(first), bounds.get(second)),
-                                                              bounds.is_not_negative(difference, context));
-                                        })});
+            known = bounds.with(
+                known, {difference - 1, provided([=, this, first = order.low.validity, second = order.high.validity] {
+                            return maths.both(maths.both(bounds.get(first), bounds.get(second)),
+                                              bounds.is_not_negative(difference, context));
+                        })});
         }
         return known;
     }
     auto parts = condition.parts;
     if (condition.op == Op::Select) {
-        std::erase_if(parts, [&](const auto& part) { return part.first->op == Op::Constant && part.first->constant != truth; });
+        std::erase_if(
+            parts, [&](const auto& part) { return part.first->op == Op::Constant && part.first->constant != truth; });
         if (parts.size() != 1) {
             return context;
         }
@@ -274,7 +287,9 @@ Formula Integers::shows(const Condition& condition, bool truth, const Context* c
         } else if (!order.gap && !(maths.has_sample() && maths.is_likely(proof))) {
             proof = maths.either(proof, prove(-difference - 1));
         }
-        return proof == never ? never : maths.both(proof, maths.both(is_exact(order.low, context), is_exact(order.high, context)));
+        return proof == never
+                   ? never
+                   : maths.both(proof, maths.both(is_exact(order.low, context), is_exact(order.high, context)));
     }
     if (condition.parts.empty() || condition.op == Op::Select) {
         return condition.op == Op::Constant && condition.constant == truth ? always : never;
@@ -322,7 +337,8 @@ void Integers::limit_rounds(Symbol round, const Condition& condition, bool truth
                 })});
     if (order.gap) {
         bounds.add({-speed * Polynomial(round), bounds.defer([=, this] {
-                        return maths.when(bounds.get(validity), maths.greatest(Formula::Zero, bounds.most(distance, context)));
+                        return maths.when(bounds.get(validity),
+                                          maths.greatest(Formula::Zero, bounds.most(distance, context)));
                     })});
     }
 }

@@ -110,7 +110,8 @@ std::vector<Variable*> carried_variables(std::span<Block* const> loop, const Liv
     std::vector<Variable*> carried;
     for (const Block* block : loop) {
         for (const Statement& statement : block->statements) {
-            if (statement.assigns() && liveness.is_live_before(loop.front(), 0, statement.variable) && std::ranges::count(carried, statement.variable) == 0) {
+            if (statement.assigns() && liveness.is_live_before(loop.front(), 0, statement.variable) &&
+                std::ranges::count(carried, statement.variable) == 0) {
                 carried.push_back(statement.variable);
             }
         }

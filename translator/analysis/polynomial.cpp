@@ -45,7 +45,8 @@ Polynomial Polynomial::sum_of(std::vector<Term> terms) {
         }
     }
     std::erase_if(sum.terms_, [](const Term& term) { return term.coefficient == 0; });
-    const bool fits = sum.terms_.size() <= most_terms && std::ranges::count(sum.terms_, INT64_MIN, &Term::coefficient) == 0;
+    const bool fits =
+        sum.terms_.size() <= most_terms && std::ranges::count(sum.terms_, INT64_MIN, &Term::coefficient) == 0;
     return fits ? sum : lost();
 }
 

@@ -35,7 +35,8 @@ bool can_follow(const Function& kernel) {
         });
     };
     const auto is_refused = [](const Block* block) {
-        return std::ranges::any_of(block->statements, [](const Statement& statement) { return statement.kind > StatementKind::Evaluate; });
+        return std::ranges::any_of(block->statements,
+                                   [](const Statement& statement) { return statement.kind > StatementKind::Evaluate; });
     };
     return nodes <= most_nodes && !kernel.accesses->has_foreign_code && !kernel.accesses->makes_pointers &&
            std::ranges::all_of(kernel.blocks, is_reducible) && std::ranges::none_of(kernel.blocks, is_refused);
@@ -156,7 +157,9 @@ const Value* Ranges::join(const Type* type, const std::vector<std::pair<const Va
         numbers.emplace_back(value->integer, context);
         lose(*value);
     }
-    return type->is_bool() ? keep(std::move(either)) : type->is_integer() ? keep(Value{integers.one_of(numbers)}) : any(type);
+    return type->is_bool()      ? keep(std::move(either))
+           : type->is_integer() ? keep(Value{integers.one_of(numbers)})
+                                : any(type);
 }
 
 void Ranges::enter_loop(const Block* header, State& state) {
@@ -227,8 +230,8 @@ void Ranges::limit_rounds(const Block* block) {
     const Exit& exit = block->exit;
     if (latch && exit.kind == ExitKind::Branch && dominators.dominates(block, latch) &&
         loops.contains(header, exit.targets[0]) != loops.contains(header, exit.targets[1])) {
-        integers.limit_rounds(rounds_[header], *value_of(*exit.value).condition, loops.contains(header, exit.targets[0]),
-                              round_starts_[header].context);
+        integers.limit_rounds(rounds_[header], *value_of(*exit.value).condition,
+                              loops.contains(header, exit.targets[0]), round_starts_[header].context);
     }
 }
 
@@ -243,7 +246,8 @@ Ranges::Steps Ranges::find_steps() {
             }
             const auto halves = [&, before = before](const Division& division) {
                 return !division.is_remainder && division.divisor.constant() > 0 && variable->type == division.type &&
-                       division.dividend == before->integer.value && Polynomial(division.result) == after->integer.value;
+                       division.dividend == before->integer.value &&
+                       Polynomial(division.result) == after->integer.value;
             };
             if (const Polynomial step = after->integer.value - before->integer.value; step.is_uniform()) {
                 steps[{header, variable}] = step;
@@ -257,7 +261,8 @@ Ranges::Steps Ranges::find_steps() {
 
 Formula Ranges::length_of(std::uint32_t parameter) {
     Formula length = never;
-    for (std::uint32_t next = parameter + 1; next < kernel_.parameters.size() && kernel_.parameters[next]->is_length; ++next) {
+    for (std::uint32_t next = parameter + 1; next < kernel_.parameters.size() && kernel_.parameters[next]->is_length;
+         ++next) {
         const Formula side = argument(int_type(), {next})->integer.value.formula(maths);
         length = next == parameter + 1 ? side : maths.multiply(length, side);
     }

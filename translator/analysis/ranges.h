@@ -48,7 +48,8 @@ struct Access {
 
     // It is atomic, and its result is dropped.
     bool is_blind() const {
-        return atomic && statement < block->statements.size() && block->statements[statement].kind == StatementKind::Evaluate &&
+        return atomic && statement < block->statements.size() &&
+               block->statements[statement].kind == StatementKind::Evaluate &&
                block->statements[statement].value == atomic;
     }
 };
@@ -100,7 +101,9 @@ private:
 
     // In ranges_values.cpp.
     const Value* keep(Value value) { return &values_.emplace_back(std::move(value)); }
-    const Value* keep(Condition condition) { return keep(Value{.condition = &conditions_.emplace_back(std::move(condition))}); }
+    const Value* keep(Condition condition) {
+        return keep(Value{.condition = &conditions_.emplace_back(std::move(condition))});
+    }
     const Value* any(const Type* type);
     const Value* argument(const Type* type, IntegerArgument place);
     const Value* visit(const Expr& node);

@@ -28,15 +28,19 @@ const Value* Ranges::argument(const Type* type, IntegerArgument place) {
     if (type->is_struct()) {
         return keep(Value{.argument = place});
     }
-    const auto found = std::ranges::find(arguments_, IntegerArgument{place.parameter, place.offset, type->size, type->is_signed()});
+    const auto found =
+        std::ranges::find(arguments_, IntegerArgument{place.parameter, place.offset, type->size, type->is_signed()});
     if (!type->is_integral() || found == arguments_.end()) {
         return any(type);
     }
-    const std::int64_t most = type->size == 8 ? INT64_MAX : (std::int64_t{1} << (8 * type->size - (type->is_signed() ? 1 : 0))) - 1;
-    const std::int64_t least = !type->is_signed() || kernel_.parameters[place.parameter]->is_length ? 0 : std::max(-most - 1, -INT64_MAX);
+    const std::int64_t most =
+        type->size == 8 ? INT64_MAX : (std::int64_t{1} << (8 * type->size - (type->is_signed() ? 1 : 0))) - 1;
+    const std::int64_t least =
+        !type->is_signed() || kernel_.parameters[place.parameter]->is_length ? 0 : std::max(-most - 1, -INT64_MAX);
     const auto index = static_cast<std::uint32_t>(first_argument_input + (found - arguments_.begin()));
     const Polynomial value(maths.input(index, least, most), maths);
-    return type->is_bool() ? keep(Condition{Op::NotEqual, {value, int_type()}, {0, int_type()}}) : keep(Value{{value, type}});
+    return type->is_bool() ? keep(Condition{Op::NotEqual, {value, int_type()}, {0, int_type()}})
+                           : keep(Value{{value, type}});
 }
 
 void Ranges::touch(const Pointer& pointer, bool reads, bool writes, const Expr* atomic) {
@@ -49,8 +53,9 @@ void Ranges::lose(const Value& value) {
         return;
     }
     const auto parameter = std::ranges::find(kernel_.parameters, pointer.variable) - kernel_.parameters.begin();
-    const bool is_written = pointer.global ? pointer.global->storage == Storage::Shared
-                                           : pointer.is_local() || kernel_.accesses->written.contains(place::target_of(parameter));
+    const bool is_written = pointer.global
+                                ? pointer.global->storage == Storage::Shared
+                                : pointer.is_local() || kernel_.accesses->written.contains(place::target_of(parameter));
     touch({pointer.variable, pointer.global}, true, is_written);
     accesses.back().escapes = true;
 }
@@ -103,17 +108,19 @@ const Value* Ranges::compute(const Expr& node, std::span<const Value* const> ope
         return keep(Condition{.op = node.op == Op::And || node.op == Op::AndAlso ? Op::And : Op::Or,
                               .parts = {{operands[0]->condition, context}, {operands[1]->condition, context}}});
     case Op::Negate:
-        return is_of_integers ? keep(Value{integers.operate(Op::Subtract, {0, type}, operands[0]->integer, context)}) : any(type);
+        return is_of_integers ? keep(Value{integers.operate(Op::Subtract, {0, type}, operands[0]->integer, context)})
+                              : any(type);
     case Op::Convert:
-        return is_of_integers && type->is_integer() ? keep(Value{integers.convert(operands[0]->integer, type, context)}) : any(type);
+        return is_of_integers && type->is_integer() ? keep(Value{integers.convert(operands[0]->integer, type, context)})
+                                                    : any(type);
     default: return compute_pointer(node, operands);
     }
 }
 
 Pointer Ranges::moved(Pointer pointer, const Integer& elements) {
     const Context* context = state_.context;
-    pointer.offset = {pointer.is_inside_element ? Polynomial::lost() : pointer.offset.value + elements.value, long_type(),
-                      integers.provided([=, this, before = pointer.offset.validity] {
+    pointer.offset = {pointer.is_inside_element ? Polynomial::lost() : pointer.offset.value + elements.value,
+                      long_type(), integers.provided([=, this, before = pointer.offset.validity] {
                           return maths.both(bounds.get(before), integers.is_exact(elements, context));
                       })};
     return pointer;
@@ -134,7 +141,9 @@ const Value* Ranges::compute_pointer(const Expr& node, std::span<const Value* co
             flat = integers.operate(Op::Add, flat, operands[axis]->integer, state_.context);
         }
         const auto has_its_type = [&](const Value* operand) { return operand->integer.type == int_type(); };
-        pointer = moved(pointer, rank == 1 || std::ranges::all_of(operands.subspan(1), has_its_type) ? flat : integers.any(long_type()));
+        pointer = moved(pointer, rank == 1 || std::ranges::all_of(operands.subspan(1), has_its_type)
+                                     ? flat
+                                     : integers.any(long_type()));
         break;
     }
     default:
@@ -148,14 +157,17 @@ const Value* Ranges::compute_pointer(const Expr& node, std::span<const Value* co
 
 const Value* Ranges::compute_intrinsic(const Expr& node, std::span<const Value* const> operands) {
     const Context* context = state_.context;
-    const auto axis = [&](Intrinsic first) { return static_cast<std::uint32_t>(node.intrinsic) - static_cast<std::uint32_t>(first); };
+    const auto axis = [&](Intrinsic first) {
+        return static_cast<std::uint32_t>(node.intrinsic) - static_cast<std::uint32_t>(first);
+    };
     if (node.does(Action::Locate)) {
         const auto found = indices_.find(node.intrinsic);
-        return keep(Value{found != indices_.end() ? found->second
-                                                  : Integer{{axis(Intrinsic::BlockDimX) < 3 ? maths.block(axis(Intrinsic::BlockDimX))
-                                                                                            : maths.grid(axis(Intrinsic::GridDimX)),
-                                                             maths},
-                                                            int_type()}});
+        return keep(Value{found != indices_.end()
+                              ? found->second
+                              : Integer{{axis(Intrinsic::BlockDimX) < 3 ? maths.block(axis(Intrinsic::BlockDimX))
+                                                                        : maths.grid(axis(Intrinsic::GridDimX)),
+                                         maths},
+                                        int_type()}});
     }
     if (const std::optional<Op> op = unchecked(node.intrinsic)) {
         return keep(Value{integers.operate(*op, operands[0]->integer, operands[1]->integer, context)});
@@ -168,12 +180,17 @@ const Value* Ranges::compute_intrinsic(const Expr& node, std::span<const Value* 
     case Intrinsic::AssumeAligned: return any(node.type);
     case Intrinsic::Min:
     case Intrinsic::Max:
-        return keep(Value{integers.extreme(node.is(Intrinsic::Min), operands[0]->integer, operands[1]->integer, context)});
+        return keep(
+            Value{integers.extreme(node.is(Intrinsic::Min), operands[0]->integer, operands[1]->integer, context)});
     case Intrinsic::CheckedConvert:
-        return node.operands[0]->type->is_integer() ? keep(Value{integers.convert(operands[0]->integer, node.type, context)}) : any(node.type);
+        return node.operands[0]->type->is_integer()
+                   ? keep(Value{integers.convert(operands[0]->integer, node.type, context)})
+                   : any(node.type);
     case Intrinsic::Within: {
         const Integer index = integers.any(int_type());
-        const auto exact = [&](const Integer& end) { return integers.provided([=, this] { return integers.is_exact(end, context); }); };
+        const auto exact = [&](const Integer& end) {
+            return integers.provided([=, this] { return integers.is_exact(end, context); });
+        };
         bounds.add({index.value - operands[1]->integer.value, exact(operands[1]->integer)});
         bounds.add({operands[2]->integer.value - 1 - index.value, exact(operands[2]->integer)});
         return keep(Value{index});

@@ -29,8 +29,10 @@ private:
     void add(const Expr& node) {
         const bool is_temporary = node.op == Op::Get && !node.variable->is_named && !node.variable->is_parameter;
         weight += is_temporary ? 0 : 1;
-        weight +=
-            node.op == Op::Intrinsic && !node.does(Action::Locate) && !node.does(Action::Mark) && !node.is(Intrinsic::Fused) ? intrinsic_weight : 0;
+        weight += node.op == Op::Intrinsic && !node.does(Action::Locate) && !node.does(Action::Mark) &&
+                          !node.is(Intrinsic::Fused)
+                      ? intrinsic_weight
+                      : 0;
         is_straight_ &= node.op != Op::Foreign && !node.does(Action::Barrier) && !node.does(Action::Exchange) &&
                         !node.does(Action::Fence) && !(node.op == Op::Call && node.function->is_recursive);
         if (node.op == Op::Call) {

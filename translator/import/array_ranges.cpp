@@ -25,11 +25,11 @@ Value import_array_range(Writer& writer, const Method& method, const Values& arg
         // An index counts on from the first dimension's lower bound.
         ir::Expr* origin = build.convert(ir::long_type(), build.lower_bound(writer.read(arguments[array]), 0));
         ir::Expr* offset = start ? build.binary(ir::Op::Subtract, number(*start), origin) : build.zero(ir::long_type());
-        return writer.hold(
-            writer.intrinsic(ir::Intrinsic::CheckedRange, writer.context.program.types.pointer_to(element),
-                             {build.member(writer.read(arguments[array]), 0), total_length(writer, arguments[array]),
-                              offset, writer.read(count)},
-                             site));
+        return writer.hold(writer.intrinsic(ir::Intrinsic::CheckedRange,
+                                            writer.context.program.types.pointer_to(element),
+                                            {build.member(writer.read(arguments[array]), 0),
+                                             total_length(writer, arguments[array]), offset, writer.read(count)},
+                                            site));
     };
     const bool has_start = arguments.size() == (has_two ? 5 : 3);
     const Value first = range(0, has_start ? std::optional<std::size_t>(1) : std::nullopt);

@@ -205,8 +205,9 @@ ir::Function* Context::thunk_for(const Method& method, bool binds_first, LoadedA
     std::vector<ir::Expr*> arguments(method.signature.has_this ? 1 : 0, target);
     for (const ClrType* type : method.signature.parameters) {
         ir::Builder build(program);
-        arguments.push_back(binds_first && arguments.empty() ? build.load(build.pointer_cast(layouts.lower(type), target))
-                                                             : add_parameter(thunk, layouts.lower(type), "argument"));
+        arguments.push_back(binds_first && arguments.empty()
+                                ? build.load(build.pointer_cast(layouts.lower(type), target))
+                                : add_parameter(thunk, layouts.lower(type), "argument"));
     }
     pending_.push_back({&method, &thunk, std::move(arguments), &maker, made_at});
     declared_.push_back(&known);

@@ -45,9 +45,9 @@ Value dimension_length(Writer& writer, const Method& method, const Values& argum
     };
     Expr* chosen = answer(rank - 1);
     for (int other = rank - 2; other >= 0; --other) {
-        chosen = build.make(Op::Select, ir::int_type(),
-                            {build.binary(Op::Equal, dimension(), build.constant(unsigned_type, other)),
-                             answer(other), chosen});
+        chosen = build.make(
+            Op::Select, ir::int_type(),
+            {build.binary(Op::Equal, dimension(), build.constant(unsigned_type, other)), answer(other), chosen});
     }
     return writer.hold(build.convert(writer.lower(method.signature.result), chosen));
 }

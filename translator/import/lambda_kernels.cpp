@@ -205,8 +205,8 @@ Value bind_lambda(Writer& writer, FunctionInfo& info, const ClrType* type, const
                "A delegate bound to the struct method '{}' cannot be launched; a lambda that calls it can",
                display_name(method));
     }
-    const Value target =
-        has_target(writer.context, type, method) ? CaptureBinder(writer, info, lambda).bind_target() : Value{Value::Kind::Null};
+    const Value target = has_target(writer.context, type, method) ? CaptureBinder(writer, info, lambda).bind_target()
+                                                                  : Value{Value::Kind::Null};
     return new_delegate(writer, type, method, target);
 }
 

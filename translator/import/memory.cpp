@@ -97,7 +97,8 @@ void store_to(Writer& writer, Expr* address, const Value& value, Access access) 
         return;
     }
     // The store stays, since it may be refused for reasons of its own.
-    Expr* stored = value.kind == Value::Kind::Poison ? writer.build.make(Op::Unknown, type, {}) : writer.read_as(value, type);
+    Expr* stored =
+        value.kind == Value::Kind::Poison ? writer.build.make(Op::Unknown, type, {}) : writer.read_as(value, type);
     if (access.is_volatile && !type->is_struct()) {
         writer.hold(writer.intrinsic(ir::Intrinsic::StoreRelease, ir::void_type(), {address, stored}));
     } else if (access.is_unaligned) {

@@ -41,8 +41,8 @@ Expr* function_pointer(Writer& writer, const Method& target) {
         refuse(Problem::UnsupportedInstruction, "A pointer to the instance method '{}' cannot be used on a device",
                display_name(target));
     }
-    return writer.build.convert(
-        ir::long_type(), writer.build.function_id(writer.context.thunk_for(target, false, writer.assembly, writer.location)));
+    return writer.build.convert(ir::long_type(), writer.build.function_id(writer.context.thunk_for(
+                                                     target, false, writer.assembly, writer.location)));
 }
 
 } // namespace

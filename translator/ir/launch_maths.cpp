@@ -42,7 +42,8 @@ Formula LaunchMaths::input(std::uint32_t index, std::int64_t least, std::int64_t
     if ((known_ >> index & 1) != 0) {
         return constant(sample_[index]);
     }
-    return keep({{Operation::Input, index}, least, most, most == INT64_MAX, has_sample() ? sample_[index] : unknown_number});
+    return keep(
+        {{Operation::Input, index}, least, most, most == INT64_MAX, has_sample() ? sample_[index] : unknown_number});
 }
 
 Formula LaunchMaths::has_known_inputs() {
@@ -74,7 +75,9 @@ Formula LaunchMaths::make(Operation operation, Formula first, Formula second) {
         may_be_unknown = a.may_be_unknown && b.may_be_unknown;
         most = std::min({most, a.may_be_unknown ? most : a.most, b.may_be_unknown ? most : b.most});
     }
-    const auto narrow = [](Wide end) { return static_cast<std::int64_t>(std::clamp<Wide>(end, -INT64_MAX, INT64_MAX)); };
+    const auto narrow = [](Wide end) {
+        return static_cast<std::int64_t>(std::clamp<Wide>(end, -INT64_MAX, INT64_MAX));
+    };
     return keep({{operation, static_cast<std::int64_t>(first), static_cast<std::int64_t>(second)},
                  narrow(least),
                  narrow(most),
@@ -174,8 +177,9 @@ Formulas LaunchMaths::extract(const std::vector<Formula>& results) const {
     for (std::size_t index = 0; index < nodes_.size(); ++index) {
         if (const Step& step = nodes_[index].step; is_needed[index]) {
             places[index] = static_cast<std::uint32_t>(formulas.steps.size());
-            formulas.steps.push_back(
-                step.operation >= Operation::Add ? Step{step.operation, places[step.first], places[step.second]} : step);
+            formulas.steps.push_back(step.operation >= Operation::Add
+                                         ? Step{step.operation, places[step.first], places[step.second]}
+                                         : step);
         }
     }
     for (const Formula result : results) {

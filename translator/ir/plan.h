@@ -28,7 +28,8 @@ struct Plan {
     bool has_dropped_checks = false;
     bool has_batches = false;
 
-    // Once its threads are reshaped: how much work there is across and down, and how far whole tiles take WorkX and WorkY.
+    // Once its threads are reshaped: how much work there is across and down, and how far whole tiles take WorkX and
+    // WorkY.
     std::array<Formula, 2> extent{};
     std::array<Formula, 2> work{};
     // The sizes of its own grid and block.

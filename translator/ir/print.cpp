@@ -65,7 +65,10 @@ private:
     }
 
     std::string declaration(const Variable* variable) {
-        return fmt::format("{}{}{} {}", variable->is_array ? "array " : variable->is_length ? "length " : "",
+        return fmt::format("{}{}{} {}",
+                           variable->is_array    ? "array "
+                           : variable->is_length ? "length "
+                                                 : "",
                            variable->is_restricted ? "restricted " : "", to_string(*variable->type),
                            with_count(name(variable), variable->count));
     }
@@ -76,7 +79,7 @@ private:
             parameters += (parameters.empty() ? "" : ", ") + declaration(parameter);
         }
         text_ = fmt::format("{} {} {}({})",
-                            function_.plan ? "variant"
+                            function_.plan        ? "variant"
                             : function_.is_kernel ? "kernel"
                                                   : "function",
                             to_string(*function_.result), function_.display_name, parameters);
@@ -91,10 +94,14 @@ private:
 
     static std::string text(const Plan& plan) {
         const Recipe& recipe = plan.recipe;
-        return fmt::format("{}{}{}{}{}{}{}", plan.kind.facts.no_overlap ? " no_overlap" : "", plan.kind.facts.aligned ? " aligned" : "",
-                           recipe.reshapes() ? fmt::format(" lanes {} {} block {} {}", recipe.lanes[0], recipe.lanes[1], recipe.block[0], recipe.block[1]) : "",
+        return fmt::format("{}{}{}{}{}{}{}", plan.kind.facts.no_overlap ? " no_overlap" : "",
+                           plan.kind.facts.aligned ? " aligned" : "",
+                           recipe.reshapes() ? fmt::format(" lanes {} {} block {} {}", recipe.lanes[0], recipe.lanes[1],
+                                                           recipe.block[0], recipe.block[1])
+                                             : "",
                            recipe.spreads ? " spreads" : "", recipe.privatises ? " privatises" : "",
-                           recipe.unrolling != 0 ? fmt::format(" unrolling {}", recipe.unrolling) : "", plan.is_alive() ? "" : " given_up");
+                           recipe.unrolling != 0 ? fmt::format(" unrolling {}", recipe.unrolling) : "",
+                           plan.is_alive() ? "" : " given_up");
     }
 
     std::string text(std::string_view title, const Places& places) {

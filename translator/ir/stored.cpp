@@ -95,12 +95,15 @@ private:
         }
     }
 
-    void move(Field& field) { (*this)(field.name, field.type, field.offset, field.count, field.index, field.misaligned); }
+    void move(Field& field) {
+        (*this)(field.name, field.type, field.offset, field.count, field.index, field.misaligned);
+    }
 
     void move(Global*& global) {
         if (is_new(global, globals, [&] { return program_->new_global(); })) {
-            (*this)(global->name, global->qualified_name, global->type, global->storage, global->count, global->alignment,
-                    global->data, global->is_const, global->has_no_elements, global->rows_of, global->row_lengths);
+            (*this)(global->name, global->qualified_name, global->type, global->storage, global->count,
+                    global->alignment, global->data, global->is_const, global->has_no_elements, global->rows_of,
+                    global->row_lengths);
         }
     }
 
@@ -129,7 +132,8 @@ private:
         if (!moved(!reads_ && expr)) {
             return;
         }
-        std::vector<Expr*> operands = reads_ ? std::vector<Expr*>() : std::vector(expr->operands.begin(), expr->operands.end());
+        std::vector<Expr*> operands =
+            reads_ ? std::vector<Expr*>() : std::vector(expr->operands.begin(), expr->operands.end());
         move(operands);
         expr = reads_ ? program_->new_expr(Op::Constant, nullptr, operands) : expr;
         (*this)(expr->op, expr->type, expr->site);
@@ -154,7 +158,8 @@ private:
     }
 
     void move(Statement& statement) {
-        (*this)(statement.kind, statement.zeroing, statement.variable, statement.address, statement.value, statement.location);
+        (*this)(statement.kind, statement.zeroing, statement.variable, statement.address, statement.value,
+                statement.location);
     }
 
     void move(Function*& function) {
@@ -166,8 +171,8 @@ private:
                 function->effects, function->max_threads, function->min_blocks);
         for (std::size_t id = 0, count = moved(function->variables.size()); id < count; ++id) {
             Variable& own = reads_ ? *program_->new_variable(*function, nullptr) : *function->variables[id];
-            (*this)(own.name, own.type, own.count, own.alignment, own.is_parameter, own.is_array, own.is_length, own.is_named,
-                    own.stays_whole, own.is_in_memory);
+            (*this)(own.name, own.type, own.count, own.alignment, own.is_parameter, own.is_array, own.is_length,
+                    own.is_named, own.stays_whole, own.is_in_memory);
         }
         for (const std::size_t count = moved(function->blocks.size()); function->blocks.size() < count;) {
             program_->new_block(*function, 0);
@@ -175,7 +180,8 @@ private:
         move(function->parameters);
         for (Block* block : function->blocks) {
             Exit& exit = block->exit;
-            (*this)(block->order, block->inner_order, block->statements, exit.kind, exit.value, exit.targets, exit.site, exit.location);
+            (*this)(block->order, block->inner_order, block->statements, exit.kind, exit.value, exit.targets, exit.site,
+                    exit.location);
         }
         if (reads_) {
             order_blocks(*function);
@@ -195,10 +201,17 @@ private:
 bool can_store(Function& kernel) {
     std::size_t nodes = 0;
     const auto is_plain = [&](const Function* function) {
-        for_each_node(*function, [&](const Expr& node) { nodes += node.op == Op::Unknown || node.op == Op::Invoke ? most_nodes : 1; });
-        return !function->is_recursive && nodes < most_nodes && std::ranges::none_of(function->blocks, [](const Block* block) {
-            return std::ranges::any_of(block->statements, [](const Statement& statement) { return statement.kind > StatementKind::Evaluate; });
+        for_each_node(*function, [&](const Expr& node) {
+            nodes += node.op == Op::Unknown || node.op == Op::Invoke ? most_nodes : 1;
         });
+        return !function->is_recursive && nodes < most_nodes &&
+               std::ranges::none_of(
+                   function->blocks,
+                   [](const Block* block) {
+                       return std::ranges::any_of(block->statements, [](const Statement& statement) {
+                           return statement.kind > StatementKind::Evaluate;
+                       });
+                   });
     };
     return !kernel.accesses->has_foreign_code && std::ranges::all_of(reachable_from(&kernel), is_plain);
 }
@@ -212,9 +225,9 @@ std::shared_ptr<const StoredKernel> store_kernel(Program& program, Function& ker
     Archive archive(&program);
     Function* root = &kernel;
     archive(program.types.has_lower_bounds, root);
-    return archive.output.size() > most_bytes
-               ? nullptr
-               : std::make_shared<StoredKernel>(StoredKernel{std::move(archive.output), archive.globals, archive.sites});
+    return archive.output.size() > most_bytes ? nullptr
+                                              : std::make_shared<StoredKernel>(StoredKernel{
+                                                    std::move(archive.output), archive.globals, archive.sites});
 }
 
 std::string finish_storing(const StoredKernel& stored, const Symbols& symbols) {

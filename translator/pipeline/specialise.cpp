@@ -12,13 +12,16 @@ namespace cudafy {
 namespace {
 
 // Runs the stages from the first that optimises up to the one that is named, or to the end.
-ir::Function& load(ir::Program& program, const FunctionInfo& kernel, const LaunchKind& kind, const Recipe& recipe, std::string_view end = {}) {
+ir::Function& load(ir::Program& program, const FunctionInfo& kernel, const LaunchKind& kind, const Recipe& recipe,
+                   std::string_view end = {}) {
     ir::Function& variant = ir::load_kernel(program, kernel.stored);
     variant.name = kernel.symbol + "_tuned";
     variant.plan = std::make_shared<ir::Plan>(kind, recipe);
     variant.plan->require(variant.plan->maths.has_known_inputs());
     passes::analyze_pointers(program);
-    run_stages({std::ranges::find(stages(), "make-variants", &Stage::name), std::ranges::find(stages(), end, &Stage::name)}, program, {});
+    run_stages(
+        {std::ranges::find(stages(), "make-variants", &Stage::name), std::ranges::find(stages(), end, &Stage::name)},
+        program, {});
     return variant;
 }
 

@@ -32,7 +32,8 @@ internal sealed partial class LoopRunner(Device device)
         for (int from = fromInclusive, to; from < toExclusive; from = to)
         {
             to = EndOfPiece(from, toExclusive, most);
-            call.LaunchIterations(to - from, new LaunchShape(Blocks(ForKernels.Origin(from), to, ForKernels.BlockSize), ForKernels.BlockSize), from, to);
+            call.LaunchIterations(to - from, new LaunchShape(Blocks(ForKernels.Origin(from), to, ForKernels.BlockSize),
+                ForKernels.BlockSize), from, to);
         }
         call.Finish();
     }
@@ -117,6 +118,7 @@ internal sealed partial class LoopRunner(Device device)
         public MethodInfo[] Lambdas => First is null ? [] : Second is null ? [First] : [First, Second];
 
         public bool IsSame(in LoopKey other) =>
-            ReferenceEquals(Kernel, other.Kernel) && ReferenceEquals(First, other.First) && ReferenceEquals(Second, other.Second) && Settings == other.Settings;
+            ReferenceEquals(Kernel, other.Kernel) && ReferenceEquals(First, other.First) && ReferenceEquals(Second, other.Second) &&
+                Settings == other.Settings;
     }
 }

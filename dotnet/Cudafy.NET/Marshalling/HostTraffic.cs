@@ -47,6 +47,11 @@ internal sealed class HostTraffic(Device device, List<ArrayUse> uses)
                 RunBeside(_pieces[i], i + 1 < _pieces.Count ? _pieces[i + 1].Outward : [], i > 0 ? _pieces[i - 1].Homeward : []);
             }
             _pieces[^1].Homeward.ForEach(parcel => parcel.Fetch());
+            // Its indices may all have been out of range, and that fault is this call's.
+            if (_pieces[^1].Homeward.Count == 0 && uses.Exists(use => use.Parameter.Written))
+            {
+                device.Synchronize();
+            }
         }
         finally
         {

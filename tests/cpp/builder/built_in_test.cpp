@@ -11,9 +11,10 @@ namespace {
 using namespace cudafy::testing;
 
 Module kernel_module(const std::string& body, CodeOptions options = {}) {
-    return {.kind = ModuleKind::HandWritten,
-            .options = std::move(options),
-            .sources = {{"#line 7 \"A.cs\"\nextern \"C\" __global__ void k(float* a, unsigned* u) { " + body + " }\n"}}};
+    return {
+        .kind = ModuleKind::HandWritten,
+        .options = std::move(options),
+        .sources = {{"#line 7 \"A.cs\"\nextern \"C\" __global__ void k(float* a, unsigned* u) { " + body + " }\n"}}};
 }
 
 Compilation compiled(const Module& module, ImageKind kind = ImageKind::Ptx) {
@@ -56,7 +57,8 @@ TEST_F(BuiltIn, ErrorsNameTheirCause) {
     EXPECT_TRUE(contains(error_of([] { ptx_of("nonsense();"); }), "A.cs:7"));
     EXPECT_TRUE(contains(error_of([] { ptx_of("extern __device__ void lost(); lost();"); }), "'lost' is called"));
     EXPECT_TRUE(contains(compiled(kernel_module(""), ImageKind::Cubin).problems.broken, "A cubin needs"));
-    EXPECT_TRUE(contains(compiled(kernel_module("", {.arguments = {"-maxrregcount=9"}})).problems.broken, "-maxrregcount"));
+    EXPECT_TRUE(
+        contains(compiled(kernel_module("", {.arguments = {"-maxrregcount=9"}})).problems.broken, "-maxrregcount"));
 }
 
 TEST_F(BuiltIn, ItStepsInWhereTheModuleAndTheToolkitAreNewerThanTheDriver) {
@@ -71,9 +73,11 @@ TEST_F(BuiltIn, ItStepsInWhereTheModuleAndTheToolkitAreNewerThanTheDriver) {
 TEST_F(BuiltIn, TheAssemblerTakesItsPtxForHandWrittenAndOldModules) {
     REQUIRE_COMPILER(CompilerKind::Nvcc);
     std::vector<Module> modules{load_cdfy("fixtures/modules/Tint.cdfy"), load_cdfy("fixtures/modules/old-layout.cdfy")};
-    for (const char* file : {"fixtures/handwritten/libraries.cu", "fixtures/handwritten/habits.cu", "fixtures/check/correct.cu"})
+    for (const char* file :
+         {"fixtures/handwritten/libraries.cu", "fixtures/handwritten/habits.cu", "fixtures/check/correct.cu"})
         modules.push_back(
-            build_hand_written({.bytes = platform::read_file(file), .path = file, .compiler = {CompilerChoice::None}}).module);
+            build_hand_written({.bytes = platform::read_file(file), .path = file, .compiler = {CompilerChoice::None}})
+                .module);
     for (const Module& module : modules)
         EXPECT_FALSE(kernel_resources(compiled(module).image.value().data, 90).empty()) << module.name;
 }

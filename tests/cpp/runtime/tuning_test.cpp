@@ -18,7 +18,9 @@ protected:
         set("CUDAFY_TUNE", "");
         mock::state().on_load = [this](const std::string&) { ++loads_; };
         // Four neighbours a thread are fastest.
-        mock::state().duration = [](unsigned grid, unsigned block) { return grid * block == blocks * threads / 4 ? 1.0 : 4.0; };
+        mock::state().duration = [](unsigned grid, unsigned block) {
+            return grid * block == blocks * threads / 4 ? 1.0 : 4.0;
+        };
     }
 
     void start() {
@@ -137,8 +139,9 @@ TEST_F(Tuning, TheSwitchSaysWhenVariantsAreMade) {
 
 TEST_F(Tuning, WithNoCompilerTheBuiltCodeRuns) {
     module_.images.push_back({.architecture = 75,
-                              .data = ".version 8.0\n.target sm_75\n.address_size 64\n.visible .entry Double() { ret; }\n"
-                                      ".visible .entry Double_restricted() { ret; }\n",
+                              .data =
+                                  ".version 8.0\n.target sm_75\n.address_size 64\n.visible .entry Double() { ret; }\n"
+                                  ".visible .entry Double_restricted() { ret; }\n",
                               .key = code_key(compile_unit(module_))});
     set("CUDAFY_COMPILER", "none");
     for (const char* setting : {"background", "eager"}) {
@@ -158,7 +161,8 @@ TEST_F(Tuning, ExplainsWhatRanAndWhichChecksRemain) {
     const std::string told = ::testing::internal::GetCapturedStderr();
     EXPECT_TRUE(contains(told, "runs Double_tuned (4 x 1 threads merged"));
     EXPECT_TRUE(contains(told, "since it took 1 ms against 4 ms. No checks remain."));
-    EXPECT_TRUE(contains(told, "the guard of Double_restricted does not hold for these sizes. Checks remain at Shapes.cs:"));
+    EXPECT_TRUE(
+        contains(told, "the guard of Double_restricted does not hold for these sizes. Checks remain at Shapes.cs:"));
 }
 
 } // namespace

@@ -26,16 +26,25 @@ public:
                                         {"out", "System.Int32[]", Passing::Array, int32, 1}}});
     }
 
-    // Of the last kernel. One that assumes no overlap has __restrict__, and one with lanes has that many times fewer blocks.
+    // Of the last kernel. One that assumes no overlap has __restrict__, and one with lanes has that many times fewer
+    // blocks.
     void variant(const std::string& symbol, LaunchFacts facts, std::uint32_t lanes, const std::string& body = "") {
         using enum Operation;
-        const Formulas fewer_blocks{{{Constant, 0}, {Constant, 1}, {Constant, lanes}, {Constant, lanes - 1}, {Input, grid_input}, {Input, block_input}, {Add, 4, 3}, {Divide, 6, 2}},
+        const Formulas fewer_blocks{{{Constant, 0},
+                                     {Constant, 1},
+                                     {Constant, lanes},
+                                     {Constant, lanes - 1},
+                                     {Input, grid_input},
+                                     {Input, block_input},
+                                     {Add, 4, 3},
+                                     {Divide, 6, 2}},
                                     {0, 7, 1, 1, 5, 1, 1}};
-        module.manifest.functions.back().variants.push_back({.symbol = symbol,
-                                                             .facts = facts,
-                                                             .formulas = lanes > 1 ? fewer_blocks : Formulas(),
-                                                             .lanes = lanes,
-                                                             .source = define(symbol, facts.no_overlap ? "__restrict__" : "", body)});
+        module.manifest.functions.back().variants.push_back(
+            {.symbol = symbol,
+             .facts = facts,
+             .formulas = lanes > 1 ? fewer_blocks : Formulas(),
+             .lanes = lanes,
+             .source = define(symbol, facts.no_overlap ? "__restrict__" : "", body)});
     }
 
     void variable(const std::string& name, std::int32_t length, std::vector<std::uint32_t> kernels,

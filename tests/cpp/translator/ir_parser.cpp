@@ -169,7 +169,8 @@ private:
         recipe.spreads = words.take("spreads");
         recipe.privatises = words.take("privatises");
         recipe.unrolling = words.take("unrolling") ? number() : 0;
-        function_->plan = std::make_shared<Plan>(LaunchKind{facts, launch_, (InputSet{1} << launch_.size()) - 1}, recipe);
+        function_->plan =
+            std::make_shared<Plan>(LaunchKind{facts, launch_, (InputSet{1} << launch_.size()) - 1}, recipe);
         if (words.take("given_up"))
             function_->plan->give_up();
     }

@@ -1,6 +1,7 @@
 // Runs the cases in passes/<name>.ir. Each is a `# title`, the IR before the pass, and then `=>` and the IR after it,
-// `=> unchanged`, `=> given_up` for a variant that must not be made, or `=> error` and its message. A line `after <passes>` names those that must run first.
-// `launch <inputs>` gives those of a variant that is made at run time, and `loop <inputs>` those of a call of a loop.
+// `=> unchanged`, `=> given_up` for a variant that must not be made, or `=> error` and its message. A line `after
+// <passes>` names those that must run first. `launch <inputs>` gives those of a variant that is made at run time, and
+// `loop <inputs>` those of a call of a loop.
 #include "../testing/sandbox.h"
 #include "ir/print.h"
 #include "ir/validate.h"
@@ -46,8 +47,8 @@ std::vector<Case> read_cases(const std::string& pass) {
         } else if (!line.empty()) {
             Case& last = cases.back();
             (line.starts_with("struct ") || line.starts_with("launch ") ? last.structs
-             : last.outcome.empty()      ? last.before
-                                         : last.after) += line + "\n";
+             : last.outcome.empty()                                     ? last.before
+                                                                        : last.after) += line + "\n";
         }
     }
     return cases;
@@ -78,7 +79,9 @@ std::string reach_of(const ir::Function& loop, const Case& test) {
     work_out(loop.info->reach, test.loop_inputs, values);
     std::string text = "reach";
     for (std::size_t i = 0; i < values.size(); ++i)
-        text += i > 0 && i % 3 == 0 ? (holds(values[i]) ? " covered," : ",") : values[i] == unknown_number ? " ?" : fmt::format(" {}{}", values[i], i == 0 ? ":" : "");
+        text += i > 0 && i % 3 == 0           ? (holds(values[i]) ? " covered," : ",")
+                : values[i] == unknown_number ? " ?"
+                                              : fmt::format(" {}{}", values[i], i == 0 ? ":" : "");
     return text + "\n";
 }
 
@@ -114,7 +117,8 @@ void run_case(const Case& test, const std::string& pass) {
         validate(*function, pass);
     const std::string after = text_of(program, test, pass);
     if (test.outcome == "=> given_up") {
-        EXPECT_TRUE(!contains(before, "given_up") && contains(after, "given_up")) << before << "The pass gave:\n" << after;
+        EXPECT_TRUE(!contains(before, "given_up") && contains(after, "given_up")) << before << "The pass gave:\n"
+                                                                                  << after;
         return;
     }
     EXPECT_TRUE(after == (test.outcome == "=> unchanged" ? before : test.after)) << "The pass gave:\n" << after;

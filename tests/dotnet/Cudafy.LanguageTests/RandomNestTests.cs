@@ -65,7 +65,8 @@ public sealed class RandomNestTests
         {
             _isLaunched = nest.GetMethod("Kernel") is not null;
             // A failure in the filling of a tile would spoil its neighbours' results.
-            (_gpu, _nest, _scale) = (gpu, nest, _isLaunched ? scale with { From = 0, Length = Math.Max(scale.Length, scale.N + scale.M + 16) } : scale);
+            (_gpu, _nest, _scale) = (gpu, nest, _isLaunched
+                ? scale with { From = 0, Length = Math.Max(scale.Length, scale.N + scale.M + 16) } : scale);
             Delegate body = Body(_expected = NewArrays());
             for (int y = _scale.From; y < scale.N; y++)
             {
@@ -73,7 +74,8 @@ public sealed class RandomNestTests
                 {
                     if (Record.Exception(() => (body as Action<int> ?? (y => ((Action<int, int>)body)(y, x)))(y)) is { } error)
                     {
-                        string place = _isLaunched ? $"block ({x / 8}, {y / 8}, 0), thread ({x % 8}, {y % 8}, 0)" : body is Action<int> ? $"loop index {y}" : $"loop index ({y}, {x})";
+                        string place = _isLaunched ? $"block ({x / 8}, {y / 8}, 0), thread ({x % 8}, {y % 8}, 0)" : body is Action<int>
+                            ? $"loop index {y}" : $"loop index ({y}, {x})";
                         _faults.Add((place, error.GetType().Name));
                     }
                 }
@@ -107,7 +109,8 @@ public sealed class RandomNestTests
             var random = new Random(_scale.N);
             int[] Numbers(int length) => [.. Enumerable.Range(0, length).Select(_ => random.Next(1, 256))];
             int[] c = Numbers(_scale.Length < 100 ? 1500 : 7 * (_scale.N + 1) * (_scale.M + 3));
-            return [Numbers(_scale.Length), Array.ConvertAll(Numbers(_scale.Length), n => (byte)n), _scale.IsOneArray ? c : Numbers(c.Length), c, Numbers(256)];
+            return [Numbers(_scale.Length), Array.ConvertAll(Numbers(_scale.Length), n => (byte)n), _scale.IsOneArray ? c
+                : Numbers(c.Length), c, Numbers(256)];
         }
 
         private object[] Arguments(Array[] arrays) => [.. arrays, _scale.N, _scale.M, _scale.K];

@@ -54,7 +54,8 @@ internal sealed class NestWriter(Dice dice)
     {
         string before = dice.OneIn(4) ? Work() : "";
         _indices.Add("j");
-        string head = dice.Pick("j = 0; j < m; j++", "j = 0; j < m; j++", "j = m - 1; j >= 0; j--", "j = 1; j <= m - 2; j += 2", "j = i % 3; j < m; j++");
+        string head = dice.Pick("j = 0; j < m; j++", "j = 0; j < m; j++", "j = m - 1; j >= 0; j--", "j = 1; j <= m - 2; j += 2",
+            "j = i % 3; j < m; j++");
         string round = (dice.OneIn(6) ? "" : "s = j;\n") + Work(dice.Below(3)) + dice.Below(8) switch
         {
             0 => "c[i * m + j / 2] = s;",
@@ -120,7 +121,9 @@ internal sealed class NestWriter(Dice dice)
 
     private string Statement(int depth) => dice.Below(depth < 2 ? 12 : 7) switch
     {
-        0 or 4 when _mayFail => dice.Pick($"if ({dice.Pick(_indices)} >= m - 1 && k == 2) throw new ArgumentException();", $"s += 999 / ({Read()} & 63);", $"if (({Read()} & 127) == 5) throw new InvalidOperationException();", $"s += checked({Read()} * 8500000);"),
+        0 or 4 when _mayFail => dice.Pick($"if ({dice.Pick(_indices)} >= m - 1 && k == 2) throw new ArgumentException();",
+            $"s += 999 / ({Read()} & 63);", $"if (({Read()} & 127) == 5) throw new InvalidOperationException();",
+            $"s += checked({Read()} * 8500000);"),
         1 when dice.OneIn(3) => $"if ({Condition()}) return;",
         2 or 3 when _mayCount => Count(),
         7 or 8 => $"if ({Condition()})\n{{\n{Work(depth + 1)}}}{(dice.OneIn(2) ? $"\nelse\n{{\n{Work(depth + 1)}}}" : "")}",
@@ -131,8 +134,10 @@ internal sealed class NestWriter(Dice dice)
     private string InnerLoop(int depth)
     {
         string t = $"t{depth}";
-        string head = dice.Pick("# = 0; # < k; #++", "# = 0; # < 3; #++", "# = -k; # <= k; #++", "# = k; # > 0; #--", "# = 0; # != k; #++", "# = 0; # < m; # += 5",
-            "# = m; # > 0; # /= 2", $"# = 0; # < ({Read()} & 3); #++", $"# = b[3] / 8; # < b[{dice.Pick(_indices)} & 7] / 4; #++", $"# = 0; # <= {dice.Pick(_indices)} % 4; #++").Replace("#", t);
+        string head = dice.Pick("# = 0; # < k; #++", "# = 0; # < 3; #++", "# = -k; # <= k; #++", "# = k; # > 0; #--",
+            "# = 0; # != k; #++", "# = 0; # < m; # += 5",
+            "# = m; # > 0; # /= 2", $"# = 0; # < ({Read()} & 3); #++", $"# = b[3] / 8; # < b[{dice.Pick(_indices)} & 7] / 4; #++",
+                $"# = 0; # <= {dice.Pick(_indices)} % 4; #++").Replace("#", t);
         _indices.Add(t);
         string round = Work(depth + 1) + (dice.OneIn(5) ? $"if ({Condition()}) {dice.Pick("break", "continue")};\ns++;\n" : "");
         _indices.Remove(t);
@@ -142,23 +147,27 @@ internal sealed class NestWriter(Dice dice)
     private string Condition()
     {
         string index = dice.Pick(_indices);
-        return dice.Pick($"{index} > 0", $"{index} + 1 < {dice.Pick("n", "m")}", $"{index} >= k && {index} < m - k", $"{index} % 3 == 1", $"{index} == 2", "k > 2", $"({Read()} & 1) == 0", "s > 300");
+        return dice.Pick($"{index} > 0", $"{index} + 1 < {dice.Pick("n", "m")}", $"{index} >= k && {index} < m - k",
+            $"{index} % 3 == 1", $"{index} == 2", "k > 2", $"({Read()} & 1) == 0", "s > 300");
     }
 
     private string Index()
     {
         string Term() => dice.Pick(_indices) + dice.Pick("", "", "", " * m", " * m", " * 2", " * k", " / 2");
-        return string.Concat(Enumerable.Range(0, dice.Below(3)).Select(_ => Term() + dice.Pick(" + ", " + ", " + ", " - "))) + Term() + dice.Pick("", "", " + 1", " - 1", " + k");
+        return string.Concat(Enumerable.Range(0, dice.Below(3)).Select(_ =>
+            Term() + dice.Pick(" + ", " + ", " + ", " - "))) + Term() + dice.Pick("", "", " + 1", " - 1", " + k");
     }
 
     // `a` and `b` have one length.
-    private string Guarded(string index) => dice.Pick($"Math.Clamp({index}, 0, a.Length - 1)", $"Math.Min(Math.Max({index}, 0), b.Length - 1)", $"(({index}) & 0xFFFF) % a.Length");
+    private string Guarded(string index) => dice.Pick($"Math.Clamp({index}, 0, a.Length - 1)",
+        $"Math.Min(Math.Max({index}, 0), b.Length - 1)", $"(({index}) & 0xFFFF) % a.Length");
 
     private string Read()
     {
         string array = dice.Pick("a", "a", "b"), index = Index();
         // These wrap round, at times back into the array.
-        index = dice.OneIn(12) ? dice.Pick($"({index}) * 0x40000001", $"{index} + (int.MaxValue - k) + (int.MaxValue - m)", $"(int)((uint)({index}) >> 1)") : index;
+        index = dice.OneIn(12) ? dice.Pick($"({index}) * 0x40000001", $"{index} + (int.MaxValue - k) + (int.MaxValue - m)",
+            $"(int)((uint)({index}) >> 1)") : index;
         return dice.Below(6) switch
         {
             0 or 1 when _mayFail => $"{array}[{dice.Pick(index, index, $"b[{index}] * k", $"b[{_indices[^1]}] + {index}")}]",

@@ -31,8 +31,8 @@ struct Site {
 };
 
 // For a thread whose other lanes go on.
-__device__ __forceinline__ void note_fault(long long index, long long length, int dimension, int rank, int first, int second,
-                                           Site site) {
+__device__ __forceinline__ void note_fault(long long index, long long length, int dimension, int rank, int first,
+                                           int second, Site site) {
 #ifdef CUDAFY_EMULATOR
     __cudafy_note_fault((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x, site.number, index, length,
                         dimension, rank, first, second);

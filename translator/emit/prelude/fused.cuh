@@ -1,5 +1,5 @@
-// A product and a sum that the translator has chosen to fuse. The compiler's own fusing is off, so that every variant of a
-// kernel rounds alike.
+// A product and a sum that the translator has chosen to fuse. The compiler's own fusing is off, so that every variant
+// of a kernel rounds alike.
 #pragma once
 
 namespace cudafy {

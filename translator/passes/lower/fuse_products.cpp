@@ -71,27 +71,32 @@ private:
             Product* held = is_held && is_product(value) ? &products_[&value] : is_held ? product_in(value) : nullptr;
             if (statement.assigns() && value.type->is_float() && (value.op == Op::Add || value.op == Op::Subtract)) {
                 sums_.push_back({&statement, {product_in(*value.operands[0]), product_in(*value.operands[1])}});
-                std::ranges::for_each(value.operands, [&](const Expr* operand) { product_in(*operand) ? void() : use(operand); });
+                std::ranges::for_each(value.operands,
+                                      [&](const Expr* operand) { product_in(*operand) ? void() : use(operand); });
             } else if (!held || value.op != Op::Get) {
                 for_each_tree_of(statement, [&](const Expr* tree) { use(tree); });
             }
             if (is_held) {
                 holders_[statement.variable] = held;
-                reassigned.insert(reassigned.end(), assignments_[statement.variable->id] > 1 ? 1 : 0, statement.variable);
+                reassigned.insert(reassigned.end(), assignments_[statement.variable->id] > 1 ? 1 : 0,
+                                  statement.variable);
             }
         }
         if (block.exit.value) {
             use(block.exit.value);
         }
         for (const Variable* variable : reassigned) {
-            if (Product* product = std::exchange(holders_[variable], nullptr); product && liveness_.is_live_after(&block, variable)) {
+            if (Product* product = std::exchange(holders_[variable], nullptr);
+                product && liveness_.is_live_after(&block, variable)) {
                 product->has_other_uses = true;
             }
         }
     }
 
     void fuse(const Sum& sum) {
-        const auto can_fuse = [&](std::size_t side) { return sum.products[side] && !sum.products[side]->has_other_uses; };
+        const auto can_fuse = [&](std::size_t side) {
+            return sum.products[side] && !sum.products[side]->has_other_uses;
+        };
         if ((!can_fuse(0) && !can_fuse(1)) || sum.products[0] == sum.products[1]) {
             return;
         }

@@ -14,7 +14,9 @@ constexpr std::uint32_t most_struct_bytes = 64;
 
 // A float, or a small struct of nothing else.
 bool is_real(const Type* type) {
-    const auto is_plain = [](const Field& field) { return field.count == 0 && !field.misaligned && is_real(field.type); };
+    const auto is_plain = [](const Field& field) {
+        return field.count == 0 && !field.misaligned && is_real(field.type);
+    };
     return type->is_float() || (type->is_struct() && !type->is_native && !type->has_overlap && !type->fields.empty() &&
                                 type->size <= most_struct_bytes && std::ranges::all_of(type->fields, is_plain));
 }
@@ -22,13 +24,15 @@ bool is_real(const Type* type) {
 // A product could go in or come out.
 bool is_small_arithmetic(const Function& callee) {
     const auto passes_reals = [](const Variable* parameter) {
-        return is_real(parameter->type->is_pointer() && parameter->type->element->is_struct() ? parameter->type->element : parameter->type);
+        return is_real(parameter->type->is_pointer() && parameter->type->element->is_struct() ? parameter->type->element
+                                                                                              : parameter->type);
     };
     const auto is_straight = [](const Block* block) {
         return std::ranges::all_of(block->exit.targets, [&](const Block* target) { return target->id > block->id; });
     };
     return size_of(callee) <= most_callee_statements && std::ranges::all_of(callee.blocks, is_straight) &&
-           (is_real(callee.result) || (callee.result->is_void() && std::ranges::any_of(callee.parameters, passes_reals)));
+           (is_real(callee.result) ||
+            (callee.result->is_void() && std::ranges::any_of(callee.parameters, passes_reals)));
 }
 
 } // namespace
@@ -43,7 +47,8 @@ void inline_arithmetic(Program& program) {
         for (bool splits = has_node(*function, multiplies); splits;) {
             splits = false;
             for (Variable* variable : function->variables) {
-                splits |= variable->type->is_struct() && is_real(variable->type) && !variable->stays_whole && !std::exchange(variable->dissolves, true);
+                splits |= variable->type->is_struct() && is_real(variable->type) && !variable->stays_whole &&
+                          !std::exchange(variable->dissolves, true);
             }
             simplify(program, *function);
         }

@@ -102,7 +102,8 @@ void inline_where(Program& program, Function& caller, std::size_t most_size,
                   const std::function<bool(const Function&)>& is_wanted) {
     std::size_t size = size_of(caller);
     const auto should_inline = [&](const Statement& statement) {
-        const Function* callee = statement.value && statement.value->op == Op::Call ? statement.value->function : nullptr;
+        const Function* callee =
+            statement.value && statement.value->op == Op::Call ? statement.value->function : nullptr;
         return callee && !statement.address && !callee->is_recursive && !callee->has_inserted_code &&
                callee->inlining != Inlining::Never && size + size_of(*callee) <= most_size && is_wanted(*callee);
     };

@@ -58,8 +58,8 @@ private:
         bool any = false;
         for (std::size_t id = 0; id < parts_.size(); ++id) {
             const Variable& whole = *function_.variables[id];
-            if (!(whole.type->dissolves || whole.dissolves) || whole.stays_whole || whole.count != 0 || loose_addresses[id] != 0 ||
-                (whole.is_pinned && !whole.type->is_array())) {
+            if (!(whole.type->dissolves || whole.dissolves) || whole.stays_whole || whole.count != 0 ||
+                loose_addresses[id] != 0 || (whole.is_pinned && !whole.type->is_array())) {
                 continue;
             }
             for (const Field& field : whole.type->fields) {

@@ -17,7 +17,7 @@ void assume_alignment(Builder& build, Function& function) {
             continue;
         }
         const Type& element = *array->type->element;
-        const std::uint32_t alignment = function.plan->kind.facts.aligned ? 16
+        const std::uint32_t alignment = function.plan->kind.facts.aligned             ? 16
                                         : array->is_restricted && element.is_struct() ? wide_alignment(element.size)
                                                                                       : 1;
         if (alignment > element.alignment) {
@@ -40,7 +40,9 @@ void make_constants(Editor& editor, Function& function) {
     const auto known_value = [&](const Expr& node) -> std::optional<std::int64_t> {
         const Value& value = ranges->value_of(node);
         if (node.type->is_bool()) {
-            const auto is = [&](bool truth) { return ranges->integers.shows(*value.condition, truth, nullptr) == always; };
+            const auto is = [&](bool truth) {
+                return ranges->integers.shows(*value.condition, truth, nullptr) == always;
+            };
             return is(true) ? std::optional(1) : is(false) ? std::optional(0) : std::nullopt;
         }
         return node.type->is_integer() && !value.integer.validity ? value.integer.value.constant() : std::nullopt;
@@ -66,7 +68,8 @@ void apply_facts(Program& program, Function& function) {
     bool changed = false;
     rewrite(function, [&](Expr* node) {
         changed |= node->is(Intrinsic::IsAligned);
-        return node->is(Intrinsic::IsAligned) ? editor.boolean(function.plan && function.plan->kind.facts.aligned) : node;
+        return node->is(Intrinsic::IsAligned) ? editor.boolean(function.plan && function.plan->kind.facts.aligned)
+                                              : node;
     });
     if (has_constants) {
         make_constants(editor, function);

@@ -38,7 +38,8 @@ int count_loads(const CountedLoop& loop, PointsTo& points_to) {
     return loads;
 }
 
-std::optional<Batching> plan_batch(Builder& build, const Function& function, const CountedLoop& loop, PointsTo& points_to) {
+std::optional<Batching> plan_batch(Builder& build, const Function& function, const CountedLoop& loop,
+                                   PointsTo& points_to) {
     if (loop.test != Op::Less || loop.counter->type->size < 4 || loop.step->op != Op::Add) {
         return std::nullopt;
     }
@@ -80,7 +81,8 @@ std::vector<Batching> plan_batches(Builder& build, const Function& function) {
     std::vector<Batching> plans;
     std::optional<PointsTo> points_to;
     for (const CountedLoop& loop : find_counted_loops(function)) {
-        if (std::optional<Batching> found = plan_batch(build, function, loop, points_to ? *points_to : points_to.emplace(function))) {
+        if (std::optional<Batching> found =
+                plan_batch(build, function, loop, points_to ? *points_to : points_to.emplace(function))) {
             plans.push_back(std::move(*found));
         }
     }

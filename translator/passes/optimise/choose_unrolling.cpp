@@ -43,10 +43,15 @@ void choose_unrolling(Program&, Function& function) {
             continue;
         }
         const Block* latch = ranges->loops.latch(block);
-        const Formula last = latch ? ranges->bounds.most(Polynomial(ranges->round_of(block)), ranges->context_after(latch)) : never;
-        const auto rounds = static_cast<std::uint64_t>(std::max<std::int64_t>(ranges->maths.constant_of(last).value_or(INT32_MAX), 0)) + 1;
-        const bool is_whole = !body.is_long && rounds <= most_whole_rounds && rounds * body.statements <= recipe.unrolling;
-        const std::uint64_t factor = std::bit_floor(std::clamp<std::uint64_t>(recipe.unrolling / 4 / body.statements, 1, std::min(rounds, most_factor)));
+        const Formula last =
+            latch ? ranges->bounds.most(Polynomial(ranges->round_of(block)), ranges->context_after(latch)) : never;
+        const auto rounds =
+            static_cast<std::uint64_t>(std::max<std::int64_t>(ranges->maths.constant_of(last).value_or(INT32_MAX), 0)) +
+            1;
+        const bool is_whole =
+            !body.is_long && rounds <= most_whole_rounds && rounds * body.statements <= recipe.unrolling;
+        const std::uint64_t factor = std::bit_floor(
+            std::clamp<std::uint64_t>(recipe.unrolling / 4 / body.statements, 1, std::min(rounds, most_factor)));
         block->unrolling = static_cast<std::uint32_t>(is_whole ? rounds : !body.is_long && body.loads ? factor : 0);
         Body& outer = bodies[ranges->loops.outer(block)];
         outer.statements += is_whole ? rounds * body.statements : 0;

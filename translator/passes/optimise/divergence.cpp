@@ -21,13 +21,15 @@ std::vector<Block*> reached_from(const Function& function, std::vector<Block*> s
         }
     }
     std::vector<Block*> blocks;
-    std::ranges::copy_if(function.blocks, std::back_inserter(blocks), [&](const Block* block) { return seen[block->id]; });
+    std::ranges::copy_if(function.blocks, std::back_inserter(blocks),
+                         [&](const Block* block) { return seen[block->id]; });
     return blocks;
 }
 
 bool is_short(std::span<Block* const> blocks) {
     return std::ranges::none_of(blocks, [](const Block* block) {
-        return has_barrier(block) || std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
+        return has_barrier(block) ||
+               std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
     });
 }
 
@@ -69,7 +71,8 @@ Divergence::Divergence(const Function& function, Axes merged)
             }
         }
     }
-    is_possible_ = std::ranges::none_of(partings_, [](const auto& entry) { return std::ranges::any_of(entry.second.blocks, has_barrier); });
+    is_possible_ = std::ranges::none_of(
+        partings_, [](const auto& entry) { return std::ranges::any_of(entry.second.blocks, has_barrier); });
 }
 
 void Divergence::widen(const Variable* variable, Axes axes) {
@@ -80,7 +83,10 @@ void Divergence::widen(const Variable* variable, Axes axes) {
 Axes Divergence::axes_of(const Expr& expr) const {
     Axes axes = 0;
     for_each_node(expr, [&](const Expr& node) {
-        axes |= node.names_variable() ? axes_of(node.variable) : node.is(Intrinsic::WorkX) ? 1 : node.is(Intrinsic::WorkY) ? 2 : 0;
+        axes |= node.names_variable()       ? axes_of(node.variable)
+                : node.is(Intrinsic::WorkX) ? 1
+                : node.is(Intrinsic::WorkY) ? 2
+                                            : 0;
         const bool is_for_all = node.is(Intrinsic::SyncThreads) || node.is(Intrinsic::AssumeAligned);
         axes |= (own_effects(node) & ~effect::reads) != 0 && !is_for_all ? merged_ : 0;
     });
@@ -131,8 +137,10 @@ Parting Divergence::plan_parting(const Block* block) const {
     // They meet at the first block that all pass, but for those that only end.
     Parting apart{reached_from(function_, targets, nullptr)};
     for (Block* meeting : std::vector(apart.blocks)) {
-        const std::vector<Block*> between = meeting->id > block->id && !only_ends(meeting) ? reached_from(function_, targets, meeting) : apart.blocks;
-        if (between.size() < apart.blocks.size() && std::ranges::none_of(between, [](const Block* inside) { return returns(inside) && !only_ends(inside); })) {
+        const std::vector<Block*> between =
+            meeting->id > block->id && !only_ends(meeting) ? reached_from(function_, targets, meeting) : apart.blocks;
+        if (between.size() < apart.blocks.size() &&
+            std::ranges::none_of(between, [](const Block* inside) { return returns(inside) && !only_ends(inside); })) {
             apart = {between, meeting};
             break;
         }

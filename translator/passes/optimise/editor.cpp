@@ -68,7 +68,8 @@ void Editor::limit_work(std::uint32_t axis, Formula extent) {
     plan.require(plan.maths.at_most(plan.work[axis], INT32_MAX));
     if (plan.work[axis] != extent) {
         Block* entry = new_entry();
-        branch(entry, binary(Op::Less, index(Intrinsic::WorkX, axis), launch_value(extent)), entry->exit.targets[0], new_block());
+        branch(entry, binary(Op::Less, index(Intrinsic::WorkX, axis), launch_value(extent)), entry->exit.targets[0],
+               new_block());
     }
     order_blocks(function_);
 }

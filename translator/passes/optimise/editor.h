@@ -32,7 +32,9 @@ public:
     ir::Variable* assign(ir::Block* block, const char* name, ir::Expr* value);
     void branch(ir::Block* block, ir::Expr* condition, ir::Block* then, ir::Block* otherwise) const;
 
-    ir::Expr* index(ir::Intrinsic across, std::uint32_t axis) { return intrinsic(on_axis(across, axis), ir::int_type()); }
+    ir::Expr* index(ir::Intrinsic across, std::uint32_t axis) {
+        return intrinsic(on_axis(across, axis), ir::int_type());
+    }
     // Arithmetic that cannot wrap.
     ir::Expr* exact(ir::Op op, ir::Expr* left, ir::Expr* right);
     // The address of an Element, with no check.

@@ -17,10 +17,13 @@ std::pair<Formula, Formula> find_ends(Ranges& ranges, const Variable* array) {
     for (const Access& access : ranges.accesses) {
         for (std::size_t end = 0; access.pointer.variable == array && end < 2; ++end) {
             const Integer& offset = access.pointer.offset;
-            const Formula most = access.escapes ? never
-                                                : maths.when(ranges.bounds.get(offset.validity),
-                                                             ranges.bounds.most(end == 0 ? -offset.value : offset.value, access.context));
-            greatest[end] = maths.greatest(greatest[end], maths.least(most, maths.when(ranges.bounds.is_unreachable(access.context), none)));
+            const Formula most =
+                access.escapes
+                    ? never
+                    : maths.when(ranges.bounds.get(offset.validity),
+                                 ranges.bounds.most(end == 0 ? -offset.value : offset.value, access.context));
+            greatest[end] = maths.greatest(
+                greatest[end], maths.least(most, maths.when(ranges.bounds.is_unreachable(access.context), none)));
         }
     }
     return {maths.negate(greatest[0]), greatest[1]};
@@ -57,7 +60,8 @@ void find_reach(Program& program, Function& function) {
             const auto [first, last] = find_ends(*ranges, parameter);
             Formula is_covered = coverage.writes_a_run(parameter, maths.add(maths.add(last, maths.negate(first)), 1));
             if (is_covered != never) {
-                is_covered = maths.both(is_covered, is_safe ? *is_safe : is_safe.emplace(cannot_fail(program, function)));
+                is_covered =
+                    maths.both(is_covered, is_safe ? *is_safe : is_safe.emplace(cannot_fail(program, function)));
             }
             results.insert(results.end(), {first, last, is_covered});
         }

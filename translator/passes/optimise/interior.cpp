@@ -15,7 +15,8 @@ constexpr int most_passes = 4;
 
 class Narrower {
 public:
-    Narrower(Ranges& ranges, Plan& plan, Interior& interior) : ranges_(ranges), plan_(plan), maths_(plan.maths), interior_(interior) {}
+    Narrower(Ranges& ranges, Plan& plan, Interior& interior)
+        : ranges_(ranges), plan_(plan), maths_(plan.maths), interior_(interior) {}
 
     // Whether the condition is so in most of the work, which the interior is then cut down to.
     bool decides(const Condition& condition, bool truth, const Context* context) {
@@ -40,7 +41,8 @@ private:
             if (slope == 0) {
                 continue;
             }
-            const Formula room = maths_.divide(ranges_.bounds.least(value.without(work), context), maths_.constant(std::abs(slope)));
+            const Formula room =
+                maths_.divide(ranges_.bounds.least(value.without(work), context), maths_.constant(std::abs(slope)));
             const Formula end = slope > 0 ? maths_.negate(room) : room;
             const std::int64_t quarter = maths_.in_sample(plan_.extent[axis]) / 4;
             const Formula is_near_edge = slope > 0 ? maths_.at_most(end, quarter) : maths_.at_least(end, 2 * quarter);
@@ -49,8 +51,9 @@ private:
             }
             // An end that cannot be worked out leaves no interior.
             Formula& known = interior[axis][slope > 0 ? 0 : 1];
-            known = slope > 0 ? maths_.greatest(known, maths_.least(end, maths_.constant(INT32_MAX)))
-                              : maths_.least(known, maths_.negate(maths_.least(maths_.negate(end), maths_.constant(1))));
+            known = slope > 0
+                        ? maths_.greatest(known, maths_.least(end, maths_.constant(INT32_MAX)))
+                        : maths_.least(known, maths_.negate(maths_.least(maths_.negate(end), maths_.constant(1))));
             return true;
         }
         return false;
@@ -74,7 +77,8 @@ bool narrow_once(Function& function, Interior& interior) {
         const Exit& exit = block->exit;
         for (std::size_t way = 0; exit.kind == ExitKind::Branch && way < 2; ++way) {
             const bool is_sought = has_sample ? !only_ends(exit.targets[way]) : only_ends(exit.targets[1 - way]);
-            if (is_sought && narrower.decides(*ranges->value_of(*exit.value).condition, way == 0, ranges->context_after(block))) {
+            if (is_sought &&
+                narrower.decides(*ranges->value_of(*exit.value).condition, way == 0, ranges->context_after(block))) {
                 branches.emplace_back(block, exit.targets[way]);
                 break;
             }
@@ -87,7 +91,8 @@ bool narrow_once(Function& function, Interior& interior) {
         }
         for (const std::size_t kept : {0, 1}) {
             const Condition wins{node.is(Intrinsic::Min) ? Op::LessOrEqual : Op::GreaterOrEqual,
-                                 ranges->value_of(*node.operands[kept]).integer, ranges->value_of(*node.operands[1 - kept]).integer};
+                                 ranges->value_of(*node.operands[kept]).integer,
+                                 ranges->value_of(*node.operands[1 - kept]).integer};
             if (!extremes.contains(&node) && narrower.decides(wins, true, ranges->context_of(node))) {
                 extremes[&node] = node.operands[kept];
             }
@@ -104,12 +109,14 @@ bool narrow_once(Function& function, Interior& interior) {
 
 bool only_ends(const Block* block) {
     return block->exit.kind == ExitKind::Return &&
-           std::ranges::all_of(block->statements, [](const Statement& statement) { return statement.value->is(Intrinsic::NoteFault); });
+           std::ranges::all_of(block->statements,
+                               [](const Statement& statement) { return statement.value->is(Intrinsic::NoteFault); });
 }
 
 Interior keep_to_interior(Program& program, Function& function) {
     Plan& plan = *function.plan;
-    Interior interior{{{Formula::Zero, plan.maths.add(plan.work[0], -1)}, {Formula::Zero, plan.maths.add(plan.work[1], -1)}}};
+    Interior interior{
+        {{Formula::Zero, plan.maths.add(plan.work[0], -1)}, {Formula::Zero, plan.maths.add(plan.work[1], -1)}}};
     for (int pass = 0; pass < most_passes && narrow_once(function, interior); ++pass) {
         simplify(program, function);
     }

@@ -21,7 +21,8 @@ bool is_harmless(const Statement& statement) {
 class Jam {
 public:
     Jam(Editor& editor, const Function& source, const Lanes& lanes)
-        : editor_(editor), source_(source), lanes_(lanes), across_(lanes.work[0].size()), count_(across_ * lanes.work[1].size()),
+        : editor_(editor), source_(source), lanes_(lanes), across_(lanes.work[0].size()),
+          count_(across_ * lanes.work[1].size()),
           divergence_(source, (across_ > 1 ? 1 : 0) | (count_ > across_ ? 2 : 0)), copies_(source.blocks.size()) {}
 
     Block* write() {
@@ -47,7 +48,9 @@ private:
     using Lane = std::size_t;
 
     // The first of the lanes that agree with this one along the axes.
-    Lane first_like(Lane lane, Axes axes) const { return ((axes & 1) != 0 ? lane % across_ : 0) + ((axes & 2) != 0 ? lane - lane % across_ : 0); }
+    Lane first_like(Lane lane, Axes axes) const {
+        return ((axes & 1) != 0 ? lane % across_ : 0) + ((axes & 2) != 0 ? lane - lane % across_ : 0);
+    }
 
     std::uint32_t lanes_like(Lane lane, Axes axes) const {
         std::uint32_t set = 0;
@@ -119,7 +122,8 @@ private:
             if (!may_have_lost_lanes || axes == 0 || is_harmless(original)) {
                 end_->statements.push_back(statement);
             } else if (Expr* value = statement.value; statement.assigns() && !original.variable->is_in_memory) {
-                statement.value = editor_.make(Op::Select, value->type, {is_any_alive(lanes_like(lane, axes)), value, editor_.zero(value->type)});
+                statement.value = editor_.make(
+                    Op::Select, value->type, {is_any_alive(lanes_like(lane, axes)), value, editor_.zero(value->type)});
                 end_->statements.push_back(statement);
             } else {
                 Block* next = begin_if(is_any_alive(lanes_like(lane, axes)));
@@ -144,7 +148,8 @@ private:
             }
             return;
         }
-        const bool only_returns = parting->is_exit && parting->blocks.size() == 1 && parting->blocks[0]->statements.empty();
+        const bool only_returns =
+            parting->is_exit && parting->blocks.size() == 1 && parting->blocks[0]->statements.empty();
         only_returns ? drop_lanes(block, *parting) : write_apart(block, *parting);
         Block* meeting = parting->meeting ? copies_[parting->meeting->id] : finish_;
         editor_.branch(end_, parting->ends_lanes ? is_any_alive(UINT32_MAX) : editor_.boolean(true), meeting, finish_);
@@ -155,9 +160,11 @@ private:
         for (Lane lane = 0; lane < count_; ++lane) {
             if (first_like(lane, axes) == lane) {
                 Expr* test = in_lane(block->exit.value, lane);
-                Expr* leaves = editor_.binary(Op::AndAlso, is_any_alive(lanes_like(lane, axes)),
-                                              block->exit.targets[0] == parting.meeting ? editor_.negation(test) : test);
-                Expr* rest = editor_.make(Op::Select, alive_->type, {leaves, alive_among(~lanes_like(lane, axes)), editor_.get(alive_)});
+                Expr* leaves =
+                    editor_.binary(Op::AndAlso, is_any_alive(lanes_like(lane, axes)),
+                                   block->exit.targets[0] == parting.meeting ? editor_.negation(test) : test);
+                Expr* rest = editor_.make(Op::Select, alive_->type,
+                                          {leaves, alive_among(~lanes_like(lane, axes)), editor_.get(alive_)});
                 end_->statements.push_back(assignment(alive_, rest, block->exit.location));
             }
         }
@@ -165,7 +172,8 @@ private:
 
     void write_apart(const Block* block, const Parting& parting) {
         for (Lane lane = 0; lane < count_; ++lane) {
-            Block* next = begin_if(divergence_.may_have_lost_lanes(block) ? is_any_alive(1U << lane) : editor_.boolean(true));
+            Block* next =
+                begin_if(divergence_.may_have_lost_lanes(block) ? is_any_alive(1U << lane) : editor_.boolean(true));
             std::map<const Block*, Block*> own;
             for (const Block* original : parting.blocks) {
                 own[original] = editor_.new_block();

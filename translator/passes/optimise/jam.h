@@ -13,8 +13,8 @@ struct Lanes {
     std::uint32_t most_unrolling = UINT32_MAX;
 };
 
-// Gives the first of the blocks that it adds to the target, or null if the lanes cannot run together. The source has the
-// target's first parameters, and its checks are exposed.
+// Gives the first of the blocks that it adds to the target, or null if the lanes cannot run together. The source has
+// the target's first parameters, and its checks are exposed.
 ir::Block* jam(Editor& target, const ir::Function& source, const Lanes& lanes);
 
 } // namespace cudafy::passes

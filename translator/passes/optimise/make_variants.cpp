@@ -62,7 +62,9 @@ void restrict_arrays(Function& variant, const Separation& separation) {
 }
 
 bool is_light_loop(const Function& kernel) {
-    const auto starts_round = [](const Expr& node) { return node.is(Intrinsic::EnterRound) && node.operands[0]->is_constant(1); };
+    const auto starts_round = [](const Expr& node) {
+        return node.is(Intrinsic::EnterRound) && node.operands[0]->is_constant(1);
+    };
     return has_node(kernel, starts_round) && is_light(kernel.blocks);
 }
 

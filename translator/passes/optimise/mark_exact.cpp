@@ -58,7 +58,8 @@ void mark_exact(Program&, Function& function) {
     }
     const Indices indices(function);
     rewrite(function, [&](Expr* node) {
-        if (!indices.contains(node) || !is_linear(*node) || node->cannot_wrap || !node->type->is_signed() || node->type->size < 4) {
+        if (!indices.contains(node) || !is_linear(*node) || node->cannot_wrap || !node->type->is_signed() ||
+            node->type->size < 4) {
             return node;
         }
         const Context* context = ranges->context_of(*node);

@@ -19,14 +19,15 @@ constexpr std::uint64_t most_frame_bytes = 2048;
 constexpr std::uint32_t most_unrolling_at_edges = 4;
 
 bool is_small_enough(const Function& function, std::uint32_t lanes) {
-    return lanes == 1 || (size_of(function) * lanes <= most_statements && frame_bytes(function) * lanes <= most_frame_bytes);
+    return lanes == 1 ||
+           (size_of(function) * lanes <= most_statements && frame_bytes(function) * lanes <= most_frame_bytes);
 }
 
 class Merger {
 public:
     Merger(Program& program, Function& function)
-        : program_(program), function_(function), plan_(*function.plan), maths_(plan_.maths), editor_(program, function),
-          stays_in_blocks_(has_barriers(function)) {}
+        : program_(program), function_(function), plan_(*function.plan), maths_(plan_.maths),
+          editor_(program, function), stays_in_blocks_(has_barriers(function)) {}
 
     bool run() {
         if (!is_small_enough(function_, plan_.recipe.lane_count()) || !plan_.assume(independence())) {
@@ -60,7 +61,9 @@ private:
         const std::uint32_t count = plan_.recipe.lanes[axis];
         const std::uint32_t width = plan_.recipe.block[axis];
         const bool is_strided = axis == 0 && plan_.recipe.is_strided;
-        const auto times = [&](Expr* value, std::uint32_t factor) { return editor_.exact(Op::Multiply, value, editor_.integer(factor)); };
+        const auto times = [&](Expr* value, std::uint32_t factor) {
+            return editor_.exact(Op::Multiply, value, editor_.integer(factor));
+        };
         const bool is_one_tile = stays_in_blocks_ || maths_.constant_of(plan_.work[axis]) == count * width;
         Expr* tile = is_one_tile ? editor_.integer(0) : editor_.index(Intrinsic::BlockIdxX, axis);
         Expr* thread = width == 1 ? editor_.integer(0) : editor_.index(Intrinsic::ThreadIdxX, axis);
@@ -69,7 +72,9 @@ private:
         const char* name = axis == 0 ? "across" : "down";
         std::vector<Variable*> work{editor_.assign(entry, name, first)};
         for (std::uint32_t lane = 1; lane < count; ++lane) {
-            work.push_back(editor_.assign(entry, name, editor_.exact(Op::Add, editor_.get(work[0]), editor_.integer(is_strided ? lane * width : lane))));
+            work.push_back(editor_.assign(
+                entry, name,
+                editor_.exact(Op::Add, editor_.get(work[0]), editor_.integer(is_strided ? lane * width : lane))));
         }
         return work;
     }
@@ -79,10 +84,14 @@ private:
         for (std::uint32_t axis = 0; axis < 2; ++axis) {
             const auto [first, last] = interior[axis];
             if (first != Formula::Zero) {
-                condition = editor_.binary(Op::AndAlso, condition, editor_.binary(Op::GreaterOrEqual, editor_.get(lanes.work[axis].front()), editor_.launch_value(first)));
+                condition = editor_.binary(Op::AndAlso, condition,
+                                           editor_.binary(Op::GreaterOrEqual, editor_.get(lanes.work[axis].front()),
+                                                          editor_.launch_value(first)));
             }
             if (last != maths_.add(plan_.work[axis], -1)) {
-                condition = editor_.binary(Op::AndAlso, condition, editor_.binary(Op::LessOrEqual, editor_.get(lanes.work[axis].back()), editor_.launch_value(last)));
+                condition = editor_.binary(
+                    Op::AndAlso, condition,
+                    editor_.binary(Op::LessOrEqual, editor_.get(lanes.work[axis].back()), editor_.launch_value(last)));
             }
         }
         return condition;
@@ -91,10 +100,14 @@ private:
     void set_shape() {
         const Recipe& recipe = plan_.recipe;
         for (std::uint32_t axis = 0; axis < 2; ++axis) {
-            plan_.shape.push_back(stays_in_blocks_ ? maths_.grid(axis) : maths_.divide_up(plan_.extent[axis], std::int64_t{recipe.lanes[axis]} * recipe.block[axis]));
+            plan_.shape.push_back(
+                stays_in_blocks_
+                    ? maths_.grid(axis)
+                    : maths_.divide_up(plan_.extent[axis], std::int64_t{recipe.lanes[axis]} * recipe.block[axis]));
         }
         const std::int64_t depth = maths_.constant_of(maths_.block(2)).value_or(1);
-        plan_.shape.insert(plan_.shape.end(), {maths_.grid(2), maths_.constant(recipe.block[0]), maths_.constant(recipe.block[1]), maths_.block(2)});
+        plan_.shape.insert(plan_.shape.end(), {maths_.grid(2), maths_.constant(recipe.block[0]),
+                                               maths_.constant(recipe.block[1]), maths_.block(2)});
         function_.max_threads = static_cast<std::uint32_t>(depth * recipe.block[0] * recipe.block[1]);
         function_.min_blocks = 0;
         plan_.require(maths_.both(maths_.at_most(plan_.shape[1], UINT16_MAX), maths_.at_most(maths_.block(2), depth)));

@@ -32,7 +32,8 @@ void privatise_counters(ir::Program& program, ir::Function& function);
 void expose_checks(ir::Program& program, ir::Function& function);
 // Gives each thread a tile of the work, whose lanes run together.
 void merge_threads(ir::Program& program, ir::Function& function);
-// Where rounds that were spread can fail, makes each block try all of its own first, and run them in order if any would.
+// Where rounds that were spread can fail, makes each block try all of its own first, and run them in order if any
+// would.
 void probe_rounds(ir::Program& program, ir::Function& function);
 // Makes each block clear its private counters, take many tiles, and then add the counters to their arrays.
 void flush_counters(ir::Program& program, ir::Function& function);

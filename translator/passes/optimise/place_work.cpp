@@ -21,11 +21,15 @@ public:
     void within_blocks() {
         for (std::uint32_t axis = 0; axis < 2; ++axis) {
             plan_.work[axis] = maths_.block(axis);
-            plan_.require(maths_.constant_of(plan_.work[axis]) == plan_.recipe.lanes[axis] * plan_.recipe.block[axis] ? always : never);
+            plan_.require(maths_.constant_of(plan_.work[axis]) == plan_.recipe.lanes[axis] * plan_.recipe.block[axis]
+                              ? always
+                              : never);
             replace(on_axis(Intrinsic::ThreadIdxX, axis), [&] { return work(axis); });
         }
         name_threads([&](std::uint32_t axis) {
-            return editor_.binary(Op::Add, editor_.binary(Op::Multiply, editor_.index(Intrinsic::BlockIdxX, axis), block(axis)), work(axis));
+            return editor_.binary(Op::Add,
+                                  editor_.binary(Op::Multiply, editor_.index(Intrinsic::BlockIdxX, axis), block(axis)),
+                                  work(axis));
         });
     }
 
@@ -34,12 +38,15 @@ public:
         const std::array uses{uses_axis(0), uses_axis(1)};
         const std::array sums{find_sums(ranges, 0), find_sums(ranges, 1)};
         for (std::uint32_t axis = 0; axis < 2; ++axis) {
-            rewrite(function_, [&](Expr* node) { return sums[axis].contains(node) ? editor_.convert(node->type, work(axis)) : node; });
+            rewrite(function_, [&](Expr* node) {
+                return sums[axis].contains(node) ? editor_.convert(node->type, work(axis)) : node;
+            });
         }
         simplify(editor_.program(), function_);
         for (std::uint32_t axis = 0; axis < 2; ++axis) {
             const bool is_one_block = maths_.constant_of(maths_.grid(axis)) == 1;
-            replace(on_axis(Intrinsic::ThreadIdxX, axis), [&] { return is_one_block ? work(axis) : part(Op::Remainder, axis); });
+            replace(on_axis(Intrinsic::ThreadIdxX, axis),
+                    [&] { return is_one_block ? work(axis) : part(Op::Remainder, axis); });
             replace(on_axis(Intrinsic::BlockIdxX, axis), [&] { return part(Op::Divide, axis); });
             replace(on_axis(Intrinsic::BlockDimX, axis), [&] { return block(axis); });
             replace(on_axis(Intrinsic::GridDimX, axis), [&] { return editor_.launch_value(maths_.grid(axis)); });
@@ -68,13 +75,14 @@ private:
 
     // The nodes that give `blockIdx * blockDim + threadIdx`.
     std::unordered_set<const Expr*> find_sums(Ranges& ranges, std::uint32_t axis) {
-        const Polynomial sum = ranges.index(on_axis(Intrinsic::BlockIdxX, axis)).value * Polynomial(maths_.block(axis), maths_) +
-                               ranges.index(on_axis(Intrinsic::ThreadIdxX, axis)).value;
+        const Polynomial sum =
+            ranges.index(on_axis(Intrinsic::BlockIdxX, axis)).value * Polynomial(maths_.block(axis), maths_) +
+            ranges.index(on_axis(Intrinsic::ThreadIdxX, axis)).value;
         std::unordered_set<const Expr*> found;
         for_each_node(function_, [&](const Expr& node) {
             const Integer& value = ranges.value_of(node).integer;
-            if (node.op == Op::Add && node.type->is_integer() && node.type->size >= 4 && value.value == sum && sum != 0 &&
-                is_removable(node) && plan_.assume(ranges.bounds.get(value.validity))) {
+            if (node.op == Op::Add && node.type->is_integer() && node.type->size >= 4 && value.value == sum &&
+                sum != 0 && is_removable(node) && plan_.assume(ranges.bounds.get(value.validity))) {
                 found.insert(&node);
             }
         });
@@ -88,9 +96,11 @@ private:
     // A fault is to name the launch's own thread, unless it names a loop's round.
     void name_threads(const std::function<Expr*(std::uint32_t)>& place) {
         if (!has_node(function_, [](const Expr& node) { return node.is(Intrinsic::EnterRound); })) {
-            const Formula rank = maths_.negate(maths_.add(maths_.block(0), maths_.multiply(maths_.block(1), maths_.constant(block_rank_unit))));
+            const Formula rank = maths_.negate(
+                maths_.add(maths_.block(0), maths_.multiply(maths_.block(1), maths_.constant(block_rank_unit))));
             std::vector<Statement>& first = function_.blocks.front()->statements;
-            first.insert(first.begin(), {.value = editor_.intrinsic(Intrinsic::EnterRound, void_type(), {editor_.launch_value(rank), place(0), place(1)})});
+            first.insert(first.begin(), {.value = editor_.intrinsic(Intrinsic::EnterRound, void_type(),
+                                                                    {editor_.launch_value(rank), place(0), place(1)})});
         }
     }
 
@@ -108,12 +118,15 @@ void place_work(Program& program, Function& function) {
     }
     Plan& plan = *function.plan;
     const std::unique_ptr<Ranges> ranges = Ranges::of(function, plan);
-    const auto is_shared = [](const Expr& node) { return node.op == Op::GlobalAddress && node.global->storage == Storage::Shared; };
+    const auto is_shared = [](const Expr& node) {
+        return node.op == Op::GlobalAddress && node.global->storage == Storage::Shared;
+    };
     if (!ranges || !plan.kind.facts.no_overlap || must_keep_its_threads(function) ||
         (has_barriers(function) ? plan.recipe.spreads || plan.recipe.privatises : has_node(function, is_shared))) {
         return plan.give_up();
     }
-    has_barriers(function) ? Placer(program, function).within_blocks() : Placer(program, function).across_blocks(*ranges);
+    has_barriers(function) ? Placer(program, function).within_blocks()
+                           : Placer(program, function).across_blocks(*ranges);
     simplify(program, function);
 }
 

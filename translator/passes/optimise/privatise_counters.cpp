@@ -46,7 +46,8 @@ public:
             if (access.pointer.variable == array) {
                 const Integer& offset = access.pointer.offset;
                 updates.push_back(&access);
-                last = plan_.maths.greatest(last, plan_.maths.when(ranges_.bounds.get(offset.validity), ranges_.bounds.most(offset.value, access.context)));
+                last = plan_.maths.greatest(last, plan_.maths.when(ranges_.bounds.get(offset.validity),
+                                                                   ranges_.bounds.most(offset.value, access.context)));
             }
         }
         const auto is_alike = [&](const Access* update) {
@@ -62,7 +63,10 @@ public:
         room_ -= count * size;
         plan_.require(plan_.maths.at_most(used, count));
         Global* copy = editor_.program().new_global();
-        *copy = {.name = array->name + "InBlock", .type = array->type->element, .storage = Storage::Shared, .count = static_cast<std::uint32_t>(count)};
+        *copy = {.name = array->name + "InBlock",
+                 .type = array->type->element,
+                 .storage = Storage::Shared,
+                 .count = static_cast<std::uint32_t>(count)};
         const auto [update, start] = *total_of(*updates[0]->atomic);
         plan_.counters.push_back({array, copy, update, start});
         for (const Access* access : updates) {
@@ -107,7 +111,9 @@ void privatise_counters(Program& program, Function& function) {
         Privatiser privatiser(program, function, *ranges);
         for (std::uint32_t index = 0; index < function.parameters.size(); ++index) {
             Variable* array = function.parameters[index];
-            const auto is_compared = [&](const Expr& node) { return is_comparison(node.op) && node.operands[0]->type->is_pointer(); };
+            const auto is_compared = [&](const Expr& node) {
+                return is_comparison(node.op) && node.operands[0]->type->is_pointer();
+            };
             if (array->is_array && !has_node(function, is_compared)) {
                 privatiser.consider(array, ranges->length_of(index));
             }

@@ -12,13 +12,16 @@ using namespace ir;
 class Prober {
 public:
     Prober(Program& program, Function& function)
-        : function_(function), plan_(*function.plan), body_(function.blocks), points_to_(function), writer_(program, function) {}
+        : function_(function), plan_(*function.plan), body_(function.blocks), points_to_(function),
+          writer_(program, function) {}
 
     void run() {
         const Formula tiles = std::exchange(plan_.shape[0], plan_.maths.constant(1));
         Variable* would_fail = writer_.assign(writer_.end, "wouldFail", writer_.boolean(false));
         run_tiles(make_probe(would_fail), tiles);
-        Variable* failures = writer_.assign(writer_.end, "failures", writer_.intrinsic(Intrinsic::SyncThreadsCount, int_type(), {writer_.get(would_fail)}));
+        Variable* failures =
+            writer_.assign(writer_.end, "failures",
+                           writer_.intrinsic(Intrinsic::SyncThreadsCount, int_type(), {writer_.get(would_fail)}));
         Block* vote = std::exchange(writer_.end, writer_.new_block());
         Block* spread = writer_.end;
         run_tiles(body_, tiles);
@@ -36,7 +39,8 @@ private:
                 copier.duplicate(variable);
             } else if (&source != &function_) {
                 writer_.end->statements.push_back(
-                    assignment(copier.duplicate(variable), writer_.get(function_.parameters[parameter - source.parameters.begin()]), {}));
+                    assignment(copier.duplicate(variable),
+                               writer_.get(function_.parameters[parameter - source.parameters.begin()]), {}));
             }
         }
         return copier.copy(blocks);
@@ -49,7 +53,8 @@ private:
             std::vector<Statement> kept;
             for (std::size_t at = 0; at < probe[i]->statements.size(); ++at) {
                 const Statement& original = body_[i]->statements[at];
-                const Expr* written = original.value->does(Action::Atomic) ? original.value->operands[0] : original.address;
+                const Expr* written =
+                    original.value->does(Action::Atomic) ? original.value->operands[0] : original.address;
                 if (original.value->is(Intrinsic::NoteFault)) {
                     kept.push_back(assignment(would_fail, writer_.boolean(true), {}));
                 } else if (!written || points_to_.space_of(*written) == AddressSpace::Local) {
@@ -62,9 +67,11 @@ private:
     }
 
     void run_tiles(std::span<Block* const> blocks, Formula tiles) {
-        writer_.repeat("tile", writer_.integer(0), writer_.launch_value(tiles), writer_.integer(1), [&](Variable* tile) {
-            writer_.run(blocks, [&](Expr* node) { return node->is(Intrinsic::BlockIdxX) ? writer_.get(tile) : node; });
-        });
+        writer_.repeat(
+            "tile", writer_.integer(0), writer_.launch_value(tiles), writer_.integer(1), [&](Variable* tile) {
+                writer_.run(blocks,
+                            [&](Expr* node) { return node->is(Intrinsic::BlockIdxX) ? writer_.get(tile) : node; });
+            });
     }
 
     // A thread takes each row, as the launch had it.
@@ -72,16 +79,20 @@ private:
         const Recipe& recipe = plan_.recipe;
         const std::uint32_t rows = recipe.lanes[1] * recipe.block[1];
         const auto place = [&](Intrinsic index, std::uint32_t size, Expr* within) {
-            return writer_.exact(Op::Add, writer_.exact(Op::Multiply, writer_.index(index, 1), writer_.integer(size)), within);
+            return writer_.exact(Op::Add, writer_.exact(Op::Multiply, writer_.index(index, 1), writer_.integer(size)),
+                                 within);
         };
         plan_.require(recipe.lanes[1] <= recipe.block[0] ? always : never);
-        Variable* row = writer_.assign(writer_.end, "row", place(Intrinsic::ThreadIdxX, recipe.block[0], writer_.index(Intrinsic::ThreadIdxX, 0)));
+        Variable* row = writer_.assign(
+            writer_.end, "row", place(Intrinsic::ThreadIdxX, recipe.block[0], writer_.index(Intrinsic::ThreadIdxX, 0)));
         Variable* work = writer_.assign(writer_.end, "down", place(Intrinsic::BlockIdxX, rows, writer_.get(row)));
-        Expr* has_work = writer_.binary(Op::And, writer_.binary(Op::Less, writer_.get(row), writer_.integer(rows)),
-                                        writer_.binary(Op::Less, writer_.get(work), writer_.launch_value(plan_.extent[1])));
+        Expr* has_work =
+            writer_.binary(Op::And, writer_.binary(Op::Less, writer_.get(row), writer_.integer(rows)),
+                           writer_.binary(Op::Less, writer_.get(work), writer_.launch_value(plan_.extent[1])));
         Block* test = std::exchange(writer_.end, writer_.new_block());
         writer_.branch(test, has_work, writer_.end, writer_.new_block());
-        writer_.run(copy(*plan_.unspread, plan_.unspread->blocks), [&](Expr* node) { return node->is(Intrinsic::WorkX) ? writer_.get(work) : node; });
+        writer_.run(copy(*plan_.unspread, plan_.unspread->blocks),
+                    [&](Expr* node) { return node->is(Intrinsic::WorkX) ? writer_.get(work) : node; });
     }
 
     Function& function_;

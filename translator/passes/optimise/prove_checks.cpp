@@ -14,7 +14,9 @@ class Prover {
 public:
     Prover(Ranges& ranges, Plan& plan) : ranges_(ranges), integers_(ranges.integers), maths_(plan.maths), plan_(plan) {}
 
-    bool proves(const Expr& check) { return accept(never_fails(check, ranges_.context_of(check)), ranges_.context_of(check)); }
+    bool proves(const Expr& check) {
+        return accept(never_fails(check, ranges_.context_of(check)), ranges_.context_of(check));
+    }
 
     // The one target that a branch takes, if it does. A launch's conditions are spent only on ruling out a fault.
     Block* only_target(const Block* block) {
@@ -35,15 +37,18 @@ public:
 private:
     bool accept(Formula proof, const Context* context) {
         // With no sample to tell, that the place is never reached is too long a shot by itself.
-        const bool is_proved = (proof != never || maths_.has_sample()) &&
-                               plan_.assume(proof == always ? always : maths_.either(proof, ranges_.bounds.is_unreachable(context)));
+        const bool is_proved =
+            (proof != never || maths_.has_sample()) &&
+            plan_.assume(proof == always ? always : maths_.either(proof, ranges_.bounds.is_unreachable(context)));
         plan_.has_dropped_checks |= is_proved;
         return is_proved;
     }
 
     Formula never_fails(const Expr& check, const Context* context) {
         const auto integer = [&](std::size_t operand) { return ranges_.value_of(*check.operands[operand]).integer; };
-        const auto is_less = [&](const Integer& low, const Integer& high) { return integers_.shows({Op::Less, low, high}, true, context); };
+        const auto is_less = [&](const Integer& low, const Integer& high) {
+            return integers_.shows({Op::Less, low, high}, true, context);
+        };
         if (check.op == Op::Element) {
             const std::size_t rank = check.operands.size() / 2;
             Formula proof = always;
@@ -51,9 +56,10 @@ private:
                 const Integer index = integer(axis);
                 const Integer length = integer(axis + rank);
                 // What is between 0 and a length has not wrapped.
-                proof = maths_.both(maths_.both(proof, ranges_.bounds.get(index.validity)),
-                                    maths_.both(ranges_.bounds.is_not_negative(index.value, context),
-                                                ranges_.bounds.is_not_negative(length.value - 1 - index.value, context)));
+                proof =
+                    maths_.both(maths_.both(proof, ranges_.bounds.get(index.validity)),
+                                maths_.both(ranges_.bounds.is_not_negative(index.value, context),
+                                            ranges_.bounds.is_not_negative(length.value - 1 - index.value, context)));
                 proof = maths_.both(proof, index.type->size < 4 ? never : integers_.is_exact(length, context));
             }
             return proof;
@@ -69,14 +75,17 @@ private:
         case Intrinsic::CheckedMultiply: {
             const Polynomial a = integer(0).value;
             const Polynomial b = integer(1).value;
-            const Polynomial result = check.is(Intrinsic::CheckedAdd) ? a + b : check.is(Intrinsic::CheckedSubtract) ? a - b : a * b;
-            return maths_.both(maths_.both(integers_.is_exact(integer(0), context), integers_.is_exact(integer(1), context)),
-                               integers_.fits({result}, check.type, context));
+            const Polynomial result = check.is(Intrinsic::CheckedAdd)        ? a + b
+                                      : check.is(Intrinsic::CheckedSubtract) ? a - b
+                                                                             : a * b;
+            return maths_.both(
+                maths_.both(integers_.is_exact(integer(0), context), integers_.is_exact(integer(1), context)),
+                integers_.fits({result}, check.type, context));
         }
         case Intrinsic::CheckedConvert:
-            return check.operands[0]->type->is_integer()
-                       ? maths_.both(integers_.is_exact(integer(0), context), integers_.fits(integer(0), check.type, context))
-                       : never;
+            return check.operands[0]->type->is_integer() ? maths_.both(integers_.is_exact(integer(0), context),
+                                                                       integers_.fits(integer(0), check.type, context))
+                                                         : never;
         default: return never;
         }
     }
@@ -120,7 +129,8 @@ std::unordered_set<const Expr*> find_needless(Function& function) {
         }
     });
     for (Block* block : function.blocks) {
-        if (Block* target = ranges && block->exit.kind == ExitKind::Branch ? Prover(*ranges, plan).only_target(block) : nullptr) {
+        if (Block* target =
+                ranges && block->exit.kind == ExitKind::Branch ? Prover(*ranges, plan).only_target(block) : nullptr) {
             block->exit.targets = {target, target};
         }
     }
@@ -135,7 +145,9 @@ void prove_checks(Program& program, Function& function) {
     bool changed = is_planned(function);
     rewrite(function, [&](Expr* node) {
         changed |= node->is(Intrinsic::Within);
-        return node->is(Intrinsic::Within) ? node->operands[0] : needless.contains(node) ? without_check(editor, node) : node;
+        return node->is(Intrinsic::Within) ? node->operands[0]
+               : needless.contains(node)   ? without_check(editor, node)
+                                           : node;
     });
     if (changed) {
         simplify(program, function);

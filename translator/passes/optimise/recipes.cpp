@@ -24,10 +24,13 @@ public:
           has_checks_(has_node(variant, [](const Expr& node) { return node.site != nullptr; })) {
         for (const Block* block : variant.blocks) {
             has_checks_ |= block->exit.site != nullptr;
-            has_loop_ |= std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
+            has_loop_ |=
+                std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
         }
         for (const Variable* parameter : variant.parameters) {
-            widest_ = std::max(widest_, parameter->is_array ? std::bit_floor(widest_access / std::max(parameter->type->element->size, 1U)) : 1);
+            widest_ = std::max(
+                widest_,
+                parameter->is_array ? std::bit_floor(widest_access / std::max(parameter->type->element->size, 1U)) : 1);
         }
     }
 
@@ -61,14 +64,17 @@ public:
         for (std::uint32_t axis = 0; best.reshapes() && axis < (is_planar ? 2 : 1); ++axis) {
             vary([&](Recipe& recipe) { recipe.lanes[axis] *= 2; });
         }
-        for (const Pair block : is_planar ? std::vector<Pair>{{32, 4}, {16, 16}, {128, 2}, {8, 16}} : std::vector<Pair>{{64, 1}, {128, 1}, {512, 1}}) {
+        for (const Pair block : is_planar ? std::vector<Pair>{{32, 4}, {16, 16}, {128, 2}, {8, 16}}
+                                          : std::vector<Pair>{{64, 1}, {128, 1}, {512, 1}}) {
             vary([&](Recipe& recipe) { recipe.block = best.reshapes() ? block : best.block; });
         }
         return {recipes_.begin() + 1, recipes_.end()};
     }
 
 private:
-    std::int64_t extent(std::uint32_t axis) const { return kind_.inputs[grid_input + axis] * kind_.inputs[block_input + axis]; }
+    std::int64_t extent(std::uint32_t axis) const {
+        return kind_.inputs[grid_input + axis] * kind_.inputs[block_input + axis];
+    }
     double threads() const { return static_cast<double>(extent(0)) * static_cast<double>(extent(1) * extent(2)); }
 
     void add_counting() {
@@ -85,14 +91,19 @@ private:
             for (const bool privatises : {counts_, false}) {
                 for (const Pair lanes : {Pair{4, 1}, {1, 4}, {4, 4}, {1, 1}}) {
                     // Where rounds can fail, a block takes whole rows.
-                    add({.lanes = lanes, .block = has_checks_ ? Pair{256, 1} : Pair{32, 8}, .spreads = true, .privatises = privatises});
+                    add({.lanes = lanes,
+                         .block = has_checks_ ? Pair{256, 1} : Pair{32, 8},
+                         .spreads = true,
+                         .privatises = privatises});
                 }
             }
         }
     }
 
     void add_linear() {
-        const auto with = [&](std::uint32_t lanes, bool is_strided) { add({.lanes = {lanes, 1}, .is_strided = is_strided, .block = {has_loop_ ? 128U : 256U, 1}}); };
+        const auto with = [&](std::uint32_t lanes, bool is_strided) {
+            add({.lanes = {lanes, 1}, .is_strided = is_strided, .block = {has_loop_ ? 128U : 256U, 1}});
+        };
         with(has_loop_ ? 1 : std::clamp(widest_, 2U, 4U), false);
         for (const std::uint32_t lanes : {widest_, 4U, 2U}) {
             with(lanes, false);
@@ -102,7 +113,14 @@ private:
     }
 
     void add_planar() {
-        for (const Pair lanes : {has_loop_ ? Pair{4, 4} : Pair{1, 4}, {1, 8}, {1, 4}, {4, 1}, {4, 4}, {2, 4}, has_loop_ ? Pair{4, 8} : Pair{4, 2}, {1, 1}}) {
+        for (const Pair lanes : {has_loop_ ? Pair{4, 4} : Pair{1, 4},
+                                 {1, 8},
+                                 {1, 4},
+                                 {4, 1},
+                                 {4, 4},
+                                 {2, 4},
+                                 has_loop_ ? Pair{4, 8} : Pair{4, 2},
+                                 {1, 1}}) {
             add({.lanes = lanes, .block = {32, 8}});
         }
         for (const Pair lanes : {Pair{2, 4}, {4, 4}}) {
@@ -122,7 +140,8 @@ private:
         // A block's depth stays, so its height gives way.
         const auto depth = static_cast<std::uint32_t>(kind_.inputs[block_input + 2]);
         recipe.block[1] = has_barriers_ || !recipe.reshapes() ? recipe.block[1] : std::max(recipe.block[1] / depth, 1U);
-        const bool fills = recipe.lane_count() == 1 || recipe.spreads || threads() / recipe.lane_count() >= fewest_threads * kind_.multiprocessors;
+        const bool fills = recipe.lane_count() == 1 || recipe.spreads ||
+                           threads() / recipe.lane_count() >= fewest_threads * kind_.multiprocessors;
         if (fills && recipe.lane_count() <= most_lanes && std::ranges::count(recipes_, recipe) == 0) {
             recipes_.push_back(recipe);
         }

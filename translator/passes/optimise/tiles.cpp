@@ -7,12 +7,14 @@ using namespace ir;
 Expr* TileWriter::thread() {
     Expr* rank = index(Intrinsic::ThreadIdxX, 2);
     for (const std::uint32_t axis : {1, 0}) {
-        rank = exact(Op::Add, exact(Op::Multiply, rank, integer(function().plan->recipe.block[axis])), index(Intrinsic::ThreadIdxX, axis));
+        rank = exact(Op::Add, exact(Op::Multiply, rank, integer(function().plan->recipe.block[axis])),
+                     index(Intrinsic::ThreadIdxX, axis));
     }
     return rank;
 }
 
-void TileWriter::repeat(const char* name, Expr* first, Expr* limit, Expr* step, const std::function<void(Variable*)>& write_round) {
+void TileWriter::repeat(const char* name, Expr* first, Expr* limit, Expr* step,
+                        const std::function<void(Variable*)>& write_round) {
     Variable* counter = assign(end, name, first);
     Block* header = new_block();
     end->exit = jump_to(header);

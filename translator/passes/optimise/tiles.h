@@ -17,7 +17,8 @@ public:
 
     // Counts the block's threads from 0.
     ir::Expr* thread();
-    void repeat(const char* name, ir::Expr* first, ir::Expr* limit, ir::Expr* step, const std::function<void(ir::Variable*)>& write_round);
+    void repeat(const char* name, ir::Expr* first, ir::Expr* limit, ir::Expr* step,
+                const std::function<void(ir::Variable*)>& write_round);
     // Runs the blocks, with what `replace` makes of each node, and goes on where they returned.
     void run(std::span<ir::Block* const> blocks, const std::function<ir::Expr*(ir::Expr*)>& replace);
 };

@@ -16,7 +16,8 @@ void unroll_loops(Program& program, Function& function) {
     for (const Batching& plan : plan_batches(build, function)) {
         // nvcc unrolls by itself the loops whose rounds it can count.
         const Expr& step = *plan.loop.step;
-        if (plan.loop.blocks.front()->unrolling == 0 && !(step.cannot_wrap && step.operands[1]->is_constant()) && !step.operands[1]->is_constant(1)) {
+        if (plan.loop.blocks.front()->unrolling == 0 && !(step.cannot_wrap && step.operands[1]->is_constant()) &&
+            !step.operands[1]->is_constant(1)) {
             make_batch(build, function, plan);
             changed = true;
         }

@@ -131,7 +131,9 @@ public:
         for (const Function* kernel : program_.roots) {
             for (Function* variant : kernel->variants) {
                 const LaunchFacts facts = variant->plan->kind.facts;
-                variant->symbol = taken_.take(kernel->symbol + (facts.aligned ? "_aligned" : facts.no_overlap ? "_restricted" : "_proved"));
+                variant->symbol = taken_.take(kernel->symbol + (facts.aligned      ? "_aligned"
+                                                                : facts.no_overlap ? "_restricted"
+                                                                                   : "_proved"));
             }
         }
         for (const Type* type : symbols_.structs) {

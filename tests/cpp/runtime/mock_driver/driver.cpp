@@ -392,7 +392,8 @@ Result cuEventQuery(Handle event) {
 }
 
 Result cuEventElapsedTime(float* milliseconds, Handle start, Handle stop) {
-    return in_context([&] { *milliseconds = static_cast<float>(*object(stop).milliseconds - *object(start).milliseconds); });
+    return in_context(
+        [&] { *milliseconds = static_cast<float>(*object(stop).milliseconds - *object(start).milliseconds); });
 }
 
 Result cuEventSynchronize(Handle event) {
@@ -447,8 +448,8 @@ Result cuFuncSetAttribute(Handle /*function*/, int /*attribute*/, int value) {
     return in_context([&] { state().dynamic_shared_limit = value; });
 }
 
-Result cuLaunchKernel(Handle function, unsigned grid_x, unsigned, unsigned, unsigned block_x, unsigned, unsigned, unsigned,
-                      Handle stream, void** parameters, void** /*extra*/) {
+Result cuLaunchKernel(Handle function, unsigned grid_x, unsigned, unsigned, unsigned block_x, unsigned, unsigned,
+                      unsigned, Handle stream, void** parameters, void** /*extra*/) {
     return in_context([&] {
         state().last_grid_x = grid_x;
         if (state().duration)

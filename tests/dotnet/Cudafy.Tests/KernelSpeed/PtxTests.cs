@@ -56,7 +56,8 @@ public sealed class PtxTests
     {
         Assert.Matches(wideLoad, Entry(kernel + "_restricted"));
         // Clang takes two loads for a struct of which three fields are used.
-        Assert.InRange(Count(@"ld\.global", kernel + "_restricted") - Count(wideLoad, kernel + "_restricted"), 0, TestDevice.CompilesWithClang ? 2 : 0);
+        Assert.InRange(Count(@"ld\.global", kernel + "_restricted") - Count(wideLoad, kernel + "_restricted"), 0,
+            TestDevice.CompilesWithClang ? 2 : 0);
         Assert.DoesNotMatch(wideLoad, Entry(kernel));
     }
 

@@ -80,6 +80,7 @@ public sealed class HostTrafficTests : IDisposable
     {
         int[] target = _target;
         Assert.Throws<CudafyHostException>(() => _gpu.For(0, Length + 1, i => target[i] = 4));
+        Assert.Throws<CudafyHostException>(() => _gpu.For(Length, Length + 5, i => target[i] = 5));
         Assert.All(target, value => Assert.True(value is -1 or 4));
     }
 

@@ -26,10 +26,12 @@ internal static class Oracle
         where TException : Exception
     {
         Assert.Throws<TException>(() => body(0));
+        // On a shared GPU, another test's call could be the first to wait.
+        using GPGPU gpu = TestDevice.Create();
         string message = Assert.Throws<CudafyHostException>(() =>
         {
-            Gpu.For(0, 1, body);
-            Gpu.Synchronize();
+            gpu.For(0, 1, body);
+            gpu.Synchronize();
         }).Message;
         Assert.Contains(typeof(TException).FullName!, message);
         return message;

@@ -1,9 +1,9 @@
 // CUDA's atomic functions, and its loads and stores with cache hints.
 #pragma once
 
-#define CUDAFY_ONE_ATOMIC(name, T, parameters, body) \
-    __device__ __forceinline__ T name parameters { \
-        body; \
+#define CUDAFY_ONE_ATOMIC(name, T, parameters, body)                                                                   \
+    __device__ __forceinline__ T name parameters {                                                                     \
+        body;                                                                                                          \
     }
 
 // The _block and _system forms differ only in which threads must see the operation as atomic. On a GPU, LLVM's
@@ -13,9 +13,9 @@
 #else
 #define CUDAFY_SYSTEM_ATOMIC(...)
 #endif
-#define CUDAFY_ATOMIC(name, T, parameters, body) \
-    CUDAFY_ONE_ATOMIC(name, T, parameters, body) \
-    CUDAFY_ONE_ATOMIC(name##_block, T, parameters, body) \
+#define CUDAFY_ATOMIC(name, T, parameters, body)                                                                       \
+    CUDAFY_ONE_ATOMIC(name, T, parameters, body)                                                                       \
+    CUDAFY_ONE_ATOMIC(name##_block, T, parameters, body)                                                               \
     CUDAFY_SYSTEM_ATOMIC(name##_system, T, parameters, body)
 
 #define CUDAFY_ATOMIC_UPDATE(name, T, builtin)                                                                         \

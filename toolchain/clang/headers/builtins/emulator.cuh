@@ -28,10 +28,11 @@ __device__ int __cudafy_is_local(const void* pointer) __attribute__((const));
 
 [[noreturn]] __device__ void __cudafy_fault_in_round(int site, long long index, long long length, int dimension,
                                                      int rank, int first, int second);
-__device__ void __cudafy_note_fault(unsigned thread, int site, long long index, long long length, int dimension, int rank,
-                                    int first, int second);
+__device__ void __cudafy_note_fault(unsigned thread, int site, long long index, long long length, int dimension,
+                                    int rank, int first, int second);
 // The source in a module of format 1 calls this.
-[[noreturn]] __device__ __forceinline__ void __cudafy_fault(int site, long long index, long long length, int dimension) {
+[[noreturn]] __device__ __forceinline__ void __cudafy_fault(int site, long long index, long long length,
+                                                            int dimension) {
     __cudafy_fault_in_round(site, index, length, dimension, 0, 0, 0);
 }
 }

@@ -6,11 +6,21 @@
         __declspec(property(get = read_x)) unsigned x;                                                                 \
         __declspec(property(get = read_y)) unsigned y;                                                                 \
         __declspec(property(get = read_z)) unsigned z;                                                                 \
-        static __device__ __forceinline__ unsigned read_x() { return __nvvm_read_ptx_sreg_##ptx_name##_x(); }          \
-        static __device__ __forceinline__ unsigned read_y() { return __nvvm_read_ptx_sreg_##ptx_name##_y(); }          \
-        static __device__ __forceinline__ unsigned read_z() { return __nvvm_read_ptx_sreg_##ptx_name##_z(); }          \
-        __device__ __forceinline__ operator uint3() const { return {x, y, z}; }                                        \
-        __device__ __forceinline__ operator dim3() const { return {x, y, z}; }                                         \
+        static __device__ __forceinline__ unsigned read_x() {                                                          \
+            return __nvvm_read_ptx_sreg_##ptx_name##_x();                                                              \
+        }                                                                                                              \
+        static __device__ __forceinline__ unsigned read_y() {                                                          \
+            return __nvvm_read_ptx_sreg_##ptx_name##_y();                                                              \
+        }                                                                                                              \
+        static __device__ __forceinline__ unsigned read_z() {                                                          \
+            return __nvvm_read_ptx_sreg_##ptx_name##_z();                                                              \
+        }                                                                                                              \
+        __device__ __forceinline__ operator uint3() const {                                                            \
+            return {x, y, z};                                                                                          \
+        }                                                                                                              \
+        __device__ __forceinline__ operator dim3() const {                                                             \
+            return {x, y, z};                                                                                          \
+        }                                                                                                              \
     };                                                                                                                 \
     extern const __device__ __cudafy_##name name;
 

@@ -31,8 +31,11 @@ __device__ T __cudafy_component(T*, ...);
 CUDAFY_TEXTURE_READ(tex1Dfetch, (cudaTextureObject_t object, int x), "1d", "s32", "%5", "r"(x))
 CUDAFY_TEXTURE_READ(tex1D, (cudaTextureObject_t object, float x), "1d", "f32", "%5", "f"(x))
 CUDAFY_TEXTURE_READ(tex2D, (cudaTextureObject_t object, float x, float y), "2d", "f32", "%5, %6", "f"(x), "f"(y))
-CUDAFY_TEXTURE_READ(tex3D, (cudaTextureObject_t object, float x, float y, float z), "3d", "f32", "%5, %6, %7, %7", "f"(x), "f"(y), "f"(z))
-CUDAFY_TEXTURE_READ(tex2DLayered, (cudaTextureObject_t object, float x, float y, int layer), "a2d", "f32", "%5, %6, %7, %7", "r"(layer), "f"(x), "f"(y))
-CUDAFY_TEXTURE_READ(texCubemap, (cudaTextureObject_t object, float x, float y, float z), "cube", "f32", "%5, %6, %7, %7", "f"(x), "f"(y), "f"(z))
+CUDAFY_TEXTURE_READ(tex3D, (cudaTextureObject_t object, float x, float y, float z), "3d", "f32", "%5, %6, %7, %7",
+                    "f"(x), "f"(y), "f"(z))
+CUDAFY_TEXTURE_READ(tex2DLayered, (cudaTextureObject_t object, float x, float y, int layer), "a2d", "f32",
+                    "%5, %6, %7, %7", "r"(layer), "f"(x), "f"(y))
+CUDAFY_TEXTURE_READ(texCubemap, (cudaTextureObject_t object, float x, float y, float z), "cube", "f32",
+                    "%5, %6, %7, %7", "f"(x), "f"(y), "f"(z))
 #undef CUDAFY_TEXTURE_READ
 #undef CUDAFY_TEX

@@ -175,6 +175,30 @@ public sealed class VariantTests
     }
 
     [Fact]
+    public void AFaultInARowEndsThatRowAlone()
+    {
+        const int Height = 9, Width = 300, FirstBad = 3 * Width + 41;
+        using GPGPU gpu = TestDevice.Create();
+        Assert.SkipWhen(gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, "C# stops at the first fault.");
+        int[] keys = [.. Enumerable.Range(0, Height * Width).Select(i => i == FirstBad ? 7 : i == FirstBad + 200 ? 8 : i % 3)];
+        using DeviceArray<int> table = gpu.CreateArray<int>([10, 11, 12]), image = gpu.CreateArray<int>(keys.Length);
+        for (int launch = 0; launch < 11; launch++)
+        {
+            image.CopyFrom(keys);
+            Host.Refusal.Refused(() =>
+            {
+                gpu.For(0, Height, y =>
+                {
+                    for (int x = 0; x < Width; x++)
+                        image[y * Width + x] = table[image[y * Width + x]];
+                });
+                gpu.Synchronize();
+            }, "loop index 3", "index 7 is out of range");
+            Assert.Equal(keys.Select((key, i) => i >= FirstBad && i < 4 * Width ? key : 10 + key), image.ToArray());
+        }
+    }
+
+    [Fact]
     public void ASumIsGroupedByItsLengthAlone()
     {
         const int Length = 20_007;

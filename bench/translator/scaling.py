@@ -5,6 +5,7 @@
 """
 
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -98,7 +99,7 @@ def translate(assembly: Path, wanted: str, times: int) -> tuple[float, float, fl
         _, _, usage = os.wait4(subprocess.Popen(command, stdout=output, stderr=output).pid, 0)
         seconds = time.perf_counter() - start
     with log.open() as lines:
-        if sum(wanted in line and "__restrict__" not in line for line in lines) != times:
+        if sum(wanted in line and not re.search(r"_(restricted|proved|aligned)\(", line) for line in lines) != times:
             sys.exit(f"Expected {times} of '{wanted}' in:\n{log.read_text()[:2000]}")
     return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 

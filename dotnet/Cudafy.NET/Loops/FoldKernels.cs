@@ -124,8 +124,8 @@ internal static class FoldKernels
         {
             for (long i = start; i < end; i++)
             {
-                result = combine(result, plan.Source == FoldSource.Partials ? partials[Rounds.Within((int)i, plan.From, plan.To)]
-                    : At(plan, (int)i, element));
+                result = combine(
+                    result, plan.Source == FoldSource.Partials ? partials[Rounds.Within((int)i, plan.From, plan.To)] : At(plan, (int)i, element));
             }
             result = FoldLanes(thread, result, combine);
         }

@@ -32,8 +32,8 @@ internal sealed partial class LoopRunner(Device device)
         for (int from = fromInclusive, to; from < toExclusive; from = to)
         {
             to = EndOfPiece(from, toExclusive, most);
-            call.LaunchIterations(to - from, new LaunchShape(Blocks(ForKernels.Origin(from), to, ForKernels.BlockSize),
-                ForKernels.BlockSize), from, to);
+            var shape = new LaunchShape(Blocks(ForKernels.Origin(from), to, ForKernels.BlockSize), ForKernels.BlockSize);
+            call.LaunchIterations(to - from, shape, from, to);
         }
         call.Finish();
     }

@@ -14,6 +14,8 @@ using namespace ir;
 // A larger body has enough work of its own to cover a load, and its copies would cost registers.
 constexpr int max_weight = 176;
 constexpr int max_light_weight = 48;
+// Each plan looks at the whole function.
+constexpr std::size_t most_blocks = 200;
 
 // Whether it leaves only by its test, or by ending the thread.
 bool has_one_way_out(const CountedLoop& loop) {
@@ -79,6 +81,9 @@ Expr* has_rounds(Builder& build, const Batching& plan) {
 
 std::vector<Batching> plan_batches(Builder& build, const Function& function) {
     std::vector<Batching> plans;
+    if (function.blocks.size() > most_blocks) {
+        return plans;
+    }
     std::optional<PointsTo> points_to;
     for (const CountedLoop& loop : find_counted_loops(function)) {
         if (std::optional<Batching> found =

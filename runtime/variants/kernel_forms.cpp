@@ -165,12 +165,7 @@ Form KernelForms::add(const LaunchKind& kind, const Recipe& recipe, std::shared_
         }
     };
     if (place)
-        entry.loaded.request(
-            [make = entry.make, place = std::move(place)]() mutable {
-                const std::shared_ptr<void> held = std::move(place);
-                return make();
-            },
-            std::launch::async);
+        entry.loaded.request(entry.make, std::launch::async, std::move(place));
     return static_cast<Form>(forms_.size() - 1);
 }
 

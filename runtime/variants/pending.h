@@ -4,6 +4,7 @@
 #include "device/device.h"
 
 #include <future>
+#include <memory>
 #include <utility>
 
 namespace cudafy::variants {
@@ -24,22 +25,32 @@ public:
 
     bool is_requested() const { return future_.valid(); }
 
-    // A deferred compile is run by the first thread that waits.
+    // A deferred compile is run by the first thread that waits. `place` is held until `get` would give the code.
     template <typename Compile>
-    Wait request(Compile compile, std::launch when = std::launch::deferred) {
-        if (!is_requested())
-            future_ = std::async(when, std::move(compile));
-        return [future = future_] { future.wait(); };
+    Wait request(Compile compile, std::launch when = std::launch::deferred, std::shared_ptr<void> place = nullptr) {
+        if (!is_requested()) {
+            std::packaged_task<Code()> task(std::move(compile));
+            future_ = task.get_future();
+            worker_ = std::async(when, [task = std::move(task), place = std::move(place)]() mutable {
+                task();
+                place.reset();
+            });
+        }
+        return [worker = worker_] { worker.wait(); };
     }
 
 private:
     void collect() {
-        if (is_requested() && future_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-            code_ = std::exchange(future_, {}).get();
+        if (is_requested() && future_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+            worker_ = {};
+            code_ = future_.get();
+        }
     }
 
     std::optional<Code> code_;
-    std::shared_future<Code> future_;
+    std::future<Code> future_;
+    // The last to let go of it joins its thread.
+    std::shared_future<void> worker_;
 };
 
 } // namespace cudafy::variants

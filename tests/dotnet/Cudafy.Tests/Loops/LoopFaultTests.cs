@@ -17,7 +17,7 @@ public sealed class LoopFaultTests : IDisposable
         using DeviceArray<int> r = _gpu.CreateArray<int>(4_000_000);
         Faults(() => _gpu.For(5, r.Length, i => r[i] = i == 777_777 ? throw new InvalidOperationException() : i), "loop index 777777");
         Faults(() => _gpu.For(-3, 1000, i => r[i + 3] = Nested(i + 2)), "DivideByZeroException", "loop index -2");
-        Faults(() => _gpu.For(2, 50, -9, 70, (row, column) => r[row] = Nested(1000 * row + column - 41_063)), "loop index (41, 63)");
+        Faults(() => _gpu.For(2, 50, -9, 70, (row, column) => r[100 * row + column] = Nested(1000 * row + column - 41_063)), "loop index (41, 63)");
     }
 
     [Fact]
@@ -36,6 +36,10 @@ public sealed class LoopFaultTests : IDisposable
         if (TestDevice.IsGpu)
         {
             Refused(() => Read(1), "DataMisalignedException");
+        }
+        else if (_gpu is EmulatedGPU { Mode: eEmulatorMode.Check })
+        {
+            Refused(() => Read(1), "misaligned access");
         }
         else
         {

@@ -29,7 +29,9 @@ constexpr const char* inline_passes = "always-inline,globaldce,function(sroa,ear
 constexpr const char* optimise_passes = "function(instcombine<no-verify-fixpoint>,simplifycfg,correlated-propagation,"
                                         "loop-mssa(loop-instsimplify,licm,loop-rotate,licm),simplifycfg,"
                                         "loop(indvars,loop-deletion,loop-unroll-full),sroa,"
-                                        "gvn,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg)";
+                                        "gvn,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
+// Only where faults are guards. LLVM drops a store that nothing but a path to `unreachable` would leave in memory.
+constexpr const char* dead_store_passes = "function(dse,adce,simplifycfg)";
 constexpr const char* finish_passes =
     "function(sroa,early-cse<memssa>,instsimplify,adce,simplifycfg,loop-mssa(licm),instsimplify,simplifycfg),globaldce";
 
@@ -154,6 +156,7 @@ private:
             number_faults(entry);
             form_gangs(entry, variant, target_, info);
             target_.run_passes(module, optimise_passes);
+            target_.run_passes(module, dead_store_passes);
             if (!find_spins(entry).empty())
                 throw NotVectorisable{because_of_spins};
             mark_block_atomics(entry);

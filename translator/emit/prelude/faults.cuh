@@ -59,6 +59,12 @@ __device__ __forceinline__ void note_fault(long long index, long long length, in
     note_fault(index, length, dimension, round.rank, round.first, round.second, site);
     // A trap would destroy the context.
     asm volatile("exit;" ::: "memory");
+#ifdef __clang__
+    // On the way to unreachable code, LLVM may drop the thread's last stores to a __restrict__ array.
+    for (;;) {
+        asm volatile("");
+    }
+#endif
     __builtin_unreachable();
 #endif
 }

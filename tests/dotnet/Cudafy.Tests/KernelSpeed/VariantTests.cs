@@ -198,6 +198,29 @@ public sealed class VariantTests
         }
     }
 
+    [Theory]
+    [InlineData(100)]
+    [InlineData(100_000)]
+    public void AStoreBeforeAFaultStaysThoughALaterOneWouldReplaceIt(int length)
+    {
+        using GPGPU gpu = TestDevice.Create();
+        using DeviceArray<int> status = gpu.CreateArray<int>(length), divisors = gpu.CreateArray<int>([.. Enumerable.Range(1 - length, length)]);
+        for (int launch = 0; launch < 7; launch++)
+        {
+            status.CopyFrom(new int[length]);
+            Host.Refusal.Refused(() =>
+            {
+                gpu.For(0, length, i =>
+                {
+                    status[i] = 1;
+                    status[i] = 1000 / divisors[i];
+                });
+                gpu.Synchronize();
+            }, "DivideByZeroException");
+            Assert.Equal([-1000, 1], status.ToArray()[^2..]);
+        }
+    }
+
     [Fact]
     public void ASumIsGroupedByItsLengthAlone()
     {

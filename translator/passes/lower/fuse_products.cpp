@@ -66,6 +66,9 @@ private:
     void find_uses(Block& block) {
         std::vector<const Variable*> reassigned;
         for (Statement& statement : block.statements) {
+            if (statement.kind == StatementKind::Refuse) {
+                continue;
+            }
             const Expr& value = *statement.value;
             const bool is_held = statement.assigns() && !statement.variable->is_in_memory;
             Product* held = is_held && is_product(value) ? &products_[&value] : is_held ? product_in(value) : nullptr;

@@ -17,10 +17,28 @@ constexpr std::size_t most_statements = 6000;
 constexpr std::uint64_t most_frame_bytes = 2048;
 // Few threads are at an edge, so their code is kept short.
 constexpr std::uint32_t most_unrolling_at_edges = 4;
+// Compilers take seconds over 2,000 branches, and minutes over 10,000. They may unroll a loop unasked.
+constexpr std::uint64_t most_branches = 1000;
+constexpr std::uint64_t branches_of_a_loop = 12;
 
 bool is_small_enough(const Function& function, std::uint32_t lanes) {
     return lanes == 1 ||
            (size_of(function) * lanes <= most_statements && frame_bytes(function) * lanes <= most_frame_bytes);
+}
+
+// Lanes that part have a copy each of what follows, and unrolling multiplies it again.
+std::uint64_t unrolled_branches(const Function& function) {
+    const Dominators dominators(function);
+    const Loops loops(function, dominators);
+    std::uint64_t branches = 0;
+    for (const Block* block : function.blocks) {
+        std::uint64_t copies = block->exit.targets.size() > 1 && !loops.is_header(block) ? 1 : 0;
+        for (const Block* loop = loops.innermost(block); loop && copies <= most_branches; loop = loops.outer(loop)) {
+            copies *= std::max(loop->unrolling, 1U);
+        }
+        branches += loops.is_header(block) ? branches_of_a_loop : copies;
+    }
+    return branches;
 }
 
 class Merger {
@@ -133,6 +151,9 @@ void merge_threads(Program& program, Function& function) {
     }
     order_blocks(function);
     simplify(program, function);
+    if (function.plan->recipe.lane_count() > 1 && unrolled_branches(function) > most_branches) {
+        function.plan->give_up();
+    }
 }
 
 } // namespace cudafy::passes

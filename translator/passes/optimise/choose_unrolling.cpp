@@ -11,6 +11,7 @@ using namespace ir;
 
 constexpr std::uint64_t most_whole_rounds = 128;
 constexpr std::uint64_t most_factor = 32;
+constexpr std::uint64_t statements_of_a_routine = 100;
 
 struct Body {
     // With each loop inside it unrolled.
@@ -19,6 +20,25 @@ struct Body {
     // It has a barrier, or a loop that stays one.
     bool is_long = false;
 };
+
+// On a GPU it is a long run of code with branches, written out at each use.
+bool is_routine(const Expr& node) {
+    using enum Intrinsic;
+    const auto is_among = [&](std::initializer_list<Intrinsic> some) {
+        return std::ranges::any_of(some, [&](Intrinsic which) { return node.is(which); });
+    };
+    return node.does(Action::Maths) &&
+           !is_among({Floor, Ceiling, Truncate, Round, RoundAway, Abs, CopySign, FusedMultiplyAdd}) &&
+           (node.type->size != sizeof(float) || !is_among({Sqrt, ReciprocalSqrt, Exp, Exp2, Exp10, Log, Log2, Log10}));
+}
+
+std::uint64_t statements_in(Block& block) {
+    std::uint64_t statements = block.statements.size() + 1;
+    for_each_tree(block, [&](const Expr* tree) {
+        for_each_node(*tree, [&](const Expr& node) { statements += is_routine(node) ? statements_of_a_routine : 0; });
+    });
+    return statements;
+}
 
 } // namespace
 
@@ -37,7 +57,7 @@ void choose_unrolling(Program&, Function& function) {
     for (auto at = function.blocks.rbegin(); at != function.blocks.rend(); ++at) {
         Block* block = *at;
         Body& body = bodies[ranges->loops.innermost(block)];
-        body.statements += (block->statements.size() + 1) * recipe.lane_count();
+        body.statements += statements_in(*block) * recipe.lane_count();
         body.is_long |= has_barrier(block);
         if (!ranges->loops.is_header(block)) {
             continue;

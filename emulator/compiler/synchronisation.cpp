@@ -13,6 +13,16 @@ namespace {
 
 using Blocks = SmallPtrSet<const BasicBlock*, 16>;
 
+bool ends_in_fault(const BasicBlock* block) {
+    return isa<UnreachableInst>(block->getTerminator());
+}
+
+bool only_faults_leave(const Blocks& cycle) {
+    return all_of(cycle, [&](const BasicBlock* block) {
+        return all_of(successors(block), [&](const BasicBlock* to) { return cycle.contains(to) || ends_in_fault(to); });
+    });
+}
+
 // Whether a branch in the cycle may depend on what other threads write meanwhile.
 bool is_steered_by_others(const Blocks& cycle) {
     const bool has_fence = any_of(cycle, [](const BasicBlock* block) { return any_of(*block, IsaPred<FenceInst>); });
@@ -22,6 +32,9 @@ bool is_steered_by_others(const Blocks& cycle) {
             if (instruction.isAtomic() || instruction.isVolatile() || calls_device_code(instruction) ||
                 (has_fence && isa<LoadInst>(instruction)))
                 dependent.push_back(&instruction);
+    // What follows the wait may be sure to fail.
+    if (!dependent.empty() && only_faults_leave(cycle))
+        return true;
 
     SmallPtrSet<const Instruction*, 32> seen;
     while (!dependent.empty()) {
@@ -31,9 +44,7 @@ bool is_steered_by_others(const Blocks& cycle) {
         for (const User* user : instruction->users()) {
             const auto* next = cast<Instruction>(user);
             // A check that ends the thread is no way to wait.
-            const bool is_check = next->isTerminator() && any_of(successors(next), [](const BasicBlock* block) {
-                                      return isa<UnreachableInst>(block->getTerminator());
-                                  });
+            const bool is_check = next->isTerminator() && any_of(successors(next), ends_in_fault);
             if (cycle.contains(next->getParent()) && !is_check && seen.insert(next).second)
                 dependent.push_back(next);
         }

@@ -96,6 +96,12 @@ public sealed class FaultTests : IDisposable
     }
 
     [Theory]
+    [InlineData(3)]
+    [InlineData(600)]
+    public void AWaitThatCanOnlyEndInAFaultEnds(int blocks) =>
+        Faults(() => _gpu.Launch(blocks, 64, Kernels.ThrowUnderLock, _gpu.Allocate<int>(1)), "InvalidOperationException");
+
+    [Theory]
     [InlineData(nameof(Kernels.Descend))]
     [InlineData(nameof(Kernels.DescendFromALargeFrame))]
     public void RecursionThatRunsOutOfStackIsAFault(string kernel)
@@ -162,6 +168,15 @@ public sealed class FaultTests : IDisposable
             }
             state[index]++;
             Volatile.Write(ref state[0], 0);
+        }
+
+        [Cudafy]
+        public static void ThrowUnderLock(int[] state)
+        {
+            while (!TryEnter(ref state[0]))
+            {
+            }
+            throw new InvalidOperationException();
         }
 
         [Cudafy]

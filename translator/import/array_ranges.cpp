@@ -14,7 +14,11 @@ Value import_array_range(Writer& writer, const Method& method, const Values& arg
         refuse(Problem::UnsupportedMember, "Copying between arrays of different types is not available on a device");
     }
     const auto number = [&](std::size_t index) {
-        return build.convert(ir::long_type(), writer.read(arguments[index]));
+        ir::Expr* value = writer.read(arguments[index]);
+        if (!value->type->is_integral()) {
+            refuse_use(arguments[index]);
+        }
+        return build.convert(ir::long_type(), value);
     };
     const Value count = writer.hold(arguments.size() == 1 || method.name == "CopyTo"
                                         ? build.convert(ir::long_type(), total_length(writer, arguments[0]))

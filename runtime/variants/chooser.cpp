@@ -39,7 +39,6 @@ Chooser::Choice Chooser::choose(Policy policy, LaunchFacts facts, Launch& launch
     if (differs) {
         kind_.reset();
         repeat_.reset();
-        recipes_.clear();
         unchanged_seconds_ = 0;
         has_sought_exact_ = false;
     }
@@ -73,12 +72,13 @@ Chooser::Choice Chooser::choose_untimed(Policy policy) {
     LaunchKind kind = forms.kind();
     // Merging is then tried however small the launch.
     kind.multiprocessors = policy == Policy::EachRecipe ? 0 : kind.multiprocessors;
-    if (recipes_.empty() && can_specialise()) {
+    auto& recipes = recipes_[{kind.facts.no_overlap, kind.facts.aligned, kind.inputs}];
+    if (recipes.empty() && can_specialise()) {
         for (const Recipe& recipe : first_recipes(forms.function, kind))
-            recipes_.emplace_back(recipe, std::nullopt);
+            recipes.emplace_back(recipe, std::nullopt);
     }
-    for (std::size_t tried = 0; tried < recipes_.size(); ++tried, ++next_recipe_) {
-        auto& [recipe, form] = recipes_[next_recipe_ % recipes_.size()];
+    for (std::size_t tried = 0; tried < recipes.size(); ++tried, ++next_recipe_) {
+        auto& [recipe, form] = recipes[next_recipe_ % recipes.size()];
         form = form ? *form : forms.add(kind, recipe);
         if (!forms.is_loaded(*form))
             return {*form, forms.load(*form)};

@@ -4,6 +4,7 @@
 #include "variants/kinds.h"
 
 #include <chrono>
+#include <map>
 
 namespace cudafy::variants {
 
@@ -66,7 +67,9 @@ private:
     double queued_seconds_ = 0;
     std::optional<std::chrono::steady_clock::time_point> held_since_;
 
-    std::vector<std::pair<Recipe, std::optional<Form>>> recipes_;
+    // By the facts and inputs of a launch, so that one that comes again is not compiled again.
+    std::map<std::tuple<bool, bool, std::vector<std::int64_t>>, std::vector<std::pair<Recipe, std::optional<Form>>>>
+        recipes_;
     std::size_t next_recipe_ = 0;
     bool has_guessed_ = false;
 };

@@ -1,6 +1,7 @@
 #include "analysis/independence.h"
 
 #include "ir/call_graph.h"
+#include "ir/flow.h"
 
 namespace cudafy::ir {
 namespace {
@@ -166,10 +167,7 @@ bool has_barrier(const Block* block) {
 
 bool must_keep_its_threads(const Function& kernel) {
     std::ptrdiff_t heard = 0;
-    bool has_loop = false;
     for (const Block* block : kernel.blocks) {
-        has_loop |=
-            std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
         heard -= std::ranges::count_if(block->statements, [](const Statement& statement) {
             return statement.kind == StatementKind::Evaluate && statement.value->does(Action::Atomic);
         });
@@ -182,7 +180,7 @@ bool must_keep_its_threads(const Function& kernel) {
                (node.does(Action::Barrier) && !node.is(Intrinsic::SyncThreads)) || node.is(Intrinsic::LaneId) ||
                node.is(Intrinsic::DynamicSharedStart);
     });
-    return is_special || (heard > 0 && has_loop);
+    return is_special || (heard > 0 && std::ranges::any_of(kernel.blocks, goes_back));
 }
 
 Formula are_independent(const Function& kernel, Ranges& ranges, std::span<const Intrinsic> indices) {

@@ -1,5 +1,6 @@
 #include "ir/call_graph.h"
 #include "ir/effects.h"
+#include "ir/flow.h"
 #include "lower/inliner.h"
 #include "lower/passes.h"
 
@@ -27,10 +28,7 @@ bool is_small_arithmetic(const Function& callee) {
         return is_real(parameter->type->is_pointer() && parameter->type->element->is_struct() ? parameter->type->element
                                                                                               : parameter->type);
     };
-    const auto is_straight = [](const Block* block) {
-        return std::ranges::all_of(block->exit.targets, [&](const Block* target) { return target->id > block->id; });
-    };
-    return size_of(callee) <= most_callee_statements && std::ranges::all_of(callee.blocks, is_straight) &&
+    return size_of(callee) <= most_callee_statements && std::ranges::none_of(callee.blocks, goes_back) &&
            (is_real(callee.result) ||
             (callee.result->is_void() && std::ranges::any_of(callee.parameters, passes_reals)));
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/independence.h"
 #include "ir/effects.h"
+#include "ir/flow.h"
 #include "optimise/interior.h"
 
 namespace cudafy::passes {
@@ -27,10 +28,7 @@ std::vector<Block*> reached_from(const Function& function, std::vector<Block*> s
 }
 
 bool is_short(std::span<Block* const> blocks) {
-    return std::ranges::none_of(blocks, [](const Block* block) {
-        return has_barrier(block) ||
-               std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
-    });
+    return std::ranges::none_of(blocks, [](const Block* block) { return has_barrier(block) || goes_back(block); });
 }
 
 bool returns(const Block* block) {

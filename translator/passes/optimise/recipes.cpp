@@ -1,6 +1,7 @@
 #include "optimise/recipes.h"
 
 #include "analysis/independence.h"
+#include "ir/flow.h"
 
 namespace cudafy::passes {
 namespace {
@@ -24,8 +25,7 @@ public:
           has_checks_(has_node(variant, [](const Expr& node) { return node.site != nullptr; })) {
         for (const Block* block : variant.blocks) {
             has_checks_ |= block->exit.site != nullptr;
-            has_loop_ |=
-                std::ranges::any_of(block->exit.targets, [&](const Block* target) { return target->id <= block->id; });
+            has_loop_ |= goes_back(block);
         }
         for (const Variable* parameter : variant.parameters) {
             widest_ = std::max(

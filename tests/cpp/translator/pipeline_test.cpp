@@ -104,6 +104,17 @@ TEST(Pipeline, GivesEachFormOfAKernelOnlyItsOwnCode) {
     EXPECT_TRUE(std::ranges::find(translation.manifest.functions, "Foreign.Run", &FunctionInfo::name)->source.empty());
 }
 
+TEST(Pipeline, LeavesNothingToTuneOfAKernelWithForeignCode) {
+    const auto kernel_of = [](const char* type) {
+        return translate(request_for("Release", type)).manifest.functions.at(0);
+    };
+    EXPECT_FALSE(kernel_of("Tunable").stored.empty());
+    const FunctionInfo foreign = kernel_of("Foreign");
+    EXPECT_TRUE(foreign.is_kernel);
+    EXPECT_TRUE(foreign.stored.empty());
+    EXPECT_TRUE(foreign.variants.empty());
+}
+
 TEST(Pipeline, GivesTheSameBytesEachTime) {
     const TranslationRequest request{.assembly = FIXTURES "/Debug.dll"};
     EXPECT_EQ(translate(request).source, translate(request).source);

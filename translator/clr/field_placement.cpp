@@ -31,6 +31,11 @@ std::uint32_t dotnet_alignment(const ir::Type& type) {
     return std::min(alignment, type.alignment);
 }
 
+// .NET knows these two by name, and aligns them as C does its 128-bit integers.
+bool is_wide_integer(const ir::Type& type) {
+    return type.qualified_name == "System.Int128" || type.qualified_name == "System.UInt128";
+}
+
 } // namespace
 
 void place_fields(ir::Type& type, const PlacementRules& rules) {
@@ -67,6 +72,9 @@ void place_fields(ir::Type& type, const PlacementRules& rules) {
         } else if (has_numbers) {
             type.alignment = std::max(type.alignment, word_size);
         }
+    }
+    if (is_wide_integer(type)) {
+        type.alignment = 2 * word_size;
     }
     const bool has_size = !is_auto && rules.given.size != 0;
     type.size = static_cast<std::uint32_t>(has_size ? std::max<std::uint64_t>(end, rules.given.size)

@@ -8,11 +8,16 @@ internal static class Number
 {
     public static T Of<T>(int value) => Op.Convert<int, T>(value);
 
-    /// <summary>The C# cast, for Half too.</summary>
+    /// <summary>The C# cast, for Half and the large numbers too.</summary>
     public static TTo Cast<TFrom, TTo>(TFrom value)
     {
         if (typeof(TFrom) == typeof(TTo))
             return (TTo)(object)value!;
+        if (typeof(TFrom) == typeof(decimal) || typeof(TFrom) == typeof(Int128) || typeof(TFrom) == typeof(UInt128)
+            || typeof(TTo) == typeof(Int128) || typeof(TTo) == typeof(UInt128))
+        {
+            return LargeNumber.Cast<TFrom, TTo>(value);
+        }
         if (typeof(TFrom) == typeof(Half))
             return Op.Convert<float, TTo>((float)(Half)(object)value!);
         if (typeof(TTo) != typeof(Half))
@@ -33,7 +38,9 @@ internal static class Number
                 ? Op.ConvertChecked<double, TTo>(complex.Real)
                 : throw new OverflowException();
         }
-        return Op.ConvertChecked<TFrom, TTo>(value);
+        return typeof(TFrom).IsPrimitive
+            ? Op.ConvertChecked<TFrom, TTo>(value)
+            : LargeNumber.Checked<TFrom, TTo>(value);
     }
 
     public static TTo SaturatedInteger<TFrom, TTo>(TFrom value)
@@ -47,6 +54,8 @@ internal static class Number
                 ? SaturatedInteger<int, TTo>(Cast<TFrom, int>(value))
                 : Cast<TFrom, TTo>(value);
         }
+        if (!typeof(TFrom).IsPrimitive)
+            return LargeNumber.Saturated<TFrom, TTo>(value);
         TTo min = Integer.MinValue<TTo>(), max = Op.Not(min);
         if (Op.Less(value, Of<TFrom>(0)))
             return Op.Convert<TFrom, long>(value) < Op.Convert<TTo, long>(min) ? min : Op.Convert<TFrom, TTo>(value);
@@ -61,7 +70,7 @@ internal static class Number
         {
             return SaturatedInteger<TFrom, TTo>(value);
         }
-        return Op.Convert<TFrom, TTo>(value);
+        return typeof(TFrom).IsPrimitive ? Op.Convert<TFrom, TTo>(value) : LargeNumber.Truncated<TFrom, TTo>(value);
     }
 
     public static TTo RealPart<TFrom, TTo>(TFrom value) => typeof(TFrom) == typeof(Complex)

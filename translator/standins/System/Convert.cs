@@ -6,7 +6,7 @@ namespace System;
 public sealed class Convert :
     IConvertFrom<bool>, IConvertFrom<char>, IConvertFrom<sbyte>, IConvertFrom<byte>, IConvertFrom<short>,
     IConvertFrom<ushort>, IConvertFrom<int>, IConvertFrom<uint>, IConvertFrom<long>, IConvertFrom<ulong>,
-    IConvertFrom<float>, IConvertFrom<double>;
+    IConvertFrom<float>, IConvertFrom<double>, IConvertFrom<decimal>;
 
 internal interface IConvertFrom<T>
 {
@@ -23,9 +23,16 @@ internal interface IConvertFrom<T>
 
     static char ToChar(T value) =>
         typeof(T) == typeof(bool) || typeof(T) == typeof(float) || typeof(T) == typeof(double)
-
+        || typeof(T) == typeof(decimal)
         ? throw new InvalidCastException()
         : ToInteger<char>(value);
+
+    static decimal ToDecimal(T value)
+    {
+        if (typeof(T) == typeof(bool))
+            return new(ToInt32(value));
+        return typeof(T) == typeof(char) ? throw new InvalidCastException() : LargeNumber.Checked<T, decimal>(value);
+    }
 
     static bool ToBoolean(T value) => ToReal<double>(value) != 0;
 
@@ -35,6 +42,8 @@ internal interface IConvertFrom<T>
             return Number.Of<TTo>((bool)(object)value! ? 1 : 0);
         if (typeof(T) == typeof(float) || typeof(T) == typeof(double))
             return Op.ConvertChecked<T, TTo>(Real.Round(value));
+        if (typeof(T) == typeof(decimal))
+            return LargeNumber.Checked<decimal, TTo>(decimal.Round((decimal)(object)value!));
         return Op.ConvertChecked<T, TTo>(value);
     }
 
@@ -42,6 +51,6 @@ internal interface IConvertFrom<T>
     {
         if (typeof(T) == typeof(bool))
             return Number.Of<TTo>((bool)(object)value! ? 1 : 0);
-        return typeof(T) == typeof(char) ? throw new InvalidCastException() : Op.Convert<T, TTo>(value);
+        return typeof(T) == typeof(char) ? throw new InvalidCastException() : Number.Cast<T, TTo>(value);
     }
 }

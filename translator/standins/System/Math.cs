@@ -69,6 +69,21 @@ public static class Math
     public static float Max(float x, float y) => MathF.Max(x, y);
     public static float Clamp(float value, float min, float max) => Real.Clamp(value, min, max);
 
+    public static decimal Abs(decimal x) => decimal.Abs(x);
+    public static decimal Floor(decimal x) => decimal.Floor(x);
+    public static decimal Ceiling(decimal x) => decimal.Ceiling(x);
+    public static decimal Truncate(decimal x) => decimal.Truncate(x);
+    public static decimal Round(decimal x) => decimal.Round(x);
+    public static decimal Round(decimal x, int digits) => decimal.Round(x, digits);
+    public static decimal Round(decimal x, MidpointRounding mode) => decimal.Round(x, mode);
+    public static decimal Round(decimal x, int digits, MidpointRounding mode) => decimal.Round(x, digits, mode);
+    public static int Sign(decimal x) => IExactNumberMembers<decimal>.Sign(x);
+    public static decimal Min(decimal x, decimal y) => IExactNumberMembers<decimal>.Min(x, y);
+    public static decimal Max(decimal x, decimal y) => IExactNumberMembers<decimal>.Max(x, y);
+
+    public static decimal Clamp(decimal value, decimal min, decimal max) =>
+        IExactNumberMembers<decimal>.Clamp(value, min, max);
+
     public static sbyte Min(sbyte x, sbyte y) => Integer.Min(x, y);
     public static byte Min(byte x, byte y) => Integer.Min(x, y);
     public static short Min(short x, short y) => Integer.Min(x, y);
@@ -139,6 +154,8 @@ public static class Math
 
     public static long BigMul(int left, int right) => (long)left * right;
     public static ulong BigMul(uint left, uint right) => (ulong)left * right;
+    public static Int128 BigMul(long left, long right) => new((ulong)MultiplyHigh(left, right), (ulong)(left * right));
+    public static UInt128 BigMul(ulong left, ulong right) => new(MultiplyHigh(left, right), left * right);
 
     public static long BigMul(long left, long right, out long low)
     {

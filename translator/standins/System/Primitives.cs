@@ -35,11 +35,15 @@ public readonly struct Int64 : IIntegerMembers<long, ulong>
 {
     public const long MinValue = -0x8000_0000_0000_0000;
     public const long MaxValue = 0x7FFF_FFFF_FFFF_FFFF;
+
+    public static Int128 BigMul(long left, long right) => Math.BigMul(left, right);
 }
 
 public readonly struct UInt64 : IIntegerMembers<ulong, ulong>
 {
     public const ulong MaxValue = 0xFFFF_FFFF_FFFF_FFFF;
+
+    public static UInt128 BigMul(ulong left, ulong right) => Math.BigMul(left, right);
 }
 
 public readonly struct Single : IPrimitiveOperators<float>, IRealMembers<float, float, int>

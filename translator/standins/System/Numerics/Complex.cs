@@ -229,6 +229,10 @@ internal interface IComplexGenericMath :
     IComplexFrom<int>, IComplexFrom<uint>, IComplexFrom<long>, IComplexFrom<ulong>, IComplexFrom<nint>,
     IComplexFrom<nuint>, IComplexFrom<Half>, IComplexFrom<float>, IComplexFrom<double>
 {
+    static Complex op_Explicit(decimal value) => CreateChecked(value);
+    static Complex op_Explicit(Int128 value) => CreateChecked(value);
+    static Complex op_Explicit(UInt128 value) => CreateChecked(value);
+
     static Complex CreateChecked<T>(T value) =>
         typeof(T) == typeof(Complex) ? (Complex)(object)value! : IComplexFrom<T>.op_Implicit(value);
 

@@ -7,7 +7,8 @@ namespace System;
 /// <summary>Not static, so that it can list an interface for each type that it writes.</summary>
 public sealed class BitConverter :
     IByteWriter<bool>, IByteWriter<char>, IByteWriter<short>, IByteWriter<ushort>, IByteWriter<int>, IByteWriter<uint>,
-    IByteWriter<long>, IByteWriter<ulong>, IByteWriter<Half>, IByteWriter<float>, IByteWriter<double>
+    IByteWriter<long>, IByteWriter<ulong>, IByteWriter<Half>, IByteWriter<float>, IByteWriter<double>,
+    IByteWriter<Int128>, IByteWriter<UInt128>
 {
     public static bool IsLittleEndian => true;
 
@@ -32,6 +33,8 @@ public sealed class BitConverter :
     public static uint ToUInt32(ReadOnlySpan<byte> bytes) => MemoryMarshal.Read<uint>(bytes);
     public static long ToInt64(ReadOnlySpan<byte> bytes) => MemoryMarshal.Read<long>(bytes);
     public static ulong ToUInt64(ReadOnlySpan<byte> bytes) => MemoryMarshal.Read<ulong>(bytes);
+    public static Int128 ToInt128(ReadOnlySpan<byte> bytes) => MemoryMarshal.Read<Int128>(bytes);
+    public static UInt128 ToUInt128(ReadOnlySpan<byte> bytes) => MemoryMarshal.Read<UInt128>(bytes);
     public static Half ToHalf(ReadOnlySpan<byte> bytes) => MemoryMarshal.Read<Half>(bytes);
     public static float ToSingle(ReadOnlySpan<byte> bytes) => MemoryMarshal.Read<float>(bytes);
     public static double ToDouble(ReadOnlySpan<byte> bytes) => MemoryMarshal.Read<double>(bytes);
@@ -44,6 +47,8 @@ public sealed class BitConverter :
     public static uint ToUInt32(byte[] bytes, int start) => Read<uint>(bytes, start);
     public static long ToInt64(byte[] bytes, int start) => Read<long>(bytes, start);
     public static ulong ToUInt64(byte[] bytes, int start) => Read<ulong>(bytes, start);
+    public static Int128 ToInt128(byte[] bytes, int start) => Read<Int128>(bytes, start);
+    public static UInt128 ToUInt128(byte[] bytes, int start) => Read<UInt128>(bytes, start);
     public static Half ToHalf(byte[] bytes, int start) => Read<Half>(bytes, start);
     public static float ToSingle(byte[] bytes, int start) => Read<float>(bytes, start);
     public static double ToDouble(byte[] bytes, int start) => Read<double>(bytes, start);

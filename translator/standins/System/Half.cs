@@ -3,7 +3,8 @@ using Cudafy.StandIns;
 namespace System;
 
 /// <summary>As in .NET, each operation is done in float and rounded back.</summary>
-public readonly struct Half : IRealMembers<Half, float, short>
+public readonly struct Half :
+    IRealMembers<Half, float, short>, ICasts<Half, decimal>, ICasts<Half, Int128>, ICasts<Half, UInt128>
 {
     private readonly ushort _value;
 

@@ -1,3 +1,4 @@
+using System.Drawing;
 using System.Numerics;
 using System.Reflection;
 using System.Reflection.Emit;
@@ -37,6 +38,19 @@ public sealed class LibraryTests
         [typeof(float)] = "",
         [typeof(double)] = "",
         [typeof(Half)] = "",
+        [typeof(Int128)] = "Hash",
+        [typeof(UInt128)] = "Hash",
+        [typeof(decimal)] = "OACurrency",
+        [typeof(TimeSpan)] = "",
+        [typeof(DateTime)] = "Now|Today|Binary|FileTime|OADate|Daylight|^To.*Time$",
+        [typeof(DateOnly)] = "",
+        [typeof(TimeOnly)] = "",
+        [typeof(KeyValuePair<int, float>)] = "",
+        [typeof(Point)] = "Hash",
+        [typeof(PointF)] = "Hash",
+        [typeof(Size)] = "Hash",
+        [typeof(SizeF)] = "Hash",
+        [typeof(Rectangle)] = "Hash",
         [typeof(Complex)] = "Hash|^M..Magnitude$",
         [typeof(Vector2)] = VectorExtras,
         [typeof(Vector3)] = VectorExtras,
@@ -68,6 +82,8 @@ public sealed class LibraryTests
         MethodBase[] members = [.. type.GetConstructors().Concat<MethodBase>(type.GetMethods(Declared).Select(Instantiate).OfType<MethodInfo>())
             .Where(member => member.IsStatic || type.IsValueType)
             .Where(member => !Regex.IsMatch(member.Name, leftOut == "" ? NeverPromised : $"{NeverPromised}|{leftOut}"))
+            // Convert only throws for a DateTime.
+            .Where(member => type != typeof(Convert) || !member.ToString()!.Contains(nameof(DateTime), StringComparison.Ordinal))
             .Where(member => !member.IsDefined(typeof(ObsoleteAttribute)))
             .Where(member => ArgumentsOf(member).Append((member as MethodInfo)?.ReturnType ?? type).All(IsDeviceType))];
         Assert.NotEmpty(members);
@@ -89,7 +105,7 @@ public sealed class LibraryTests
 
     private static bool IsDeviceType(Type type) => type.HasElementType
         ? IsDeviceType(type.GetElementType()!)
-        : type.IsPrimitive || type == typeof(void) || type == typeof(MidpointRounding) || (type.IsValueType && Promised.ContainsKey(type)) ||
+        : type.IsPrimitive || type == typeof(void) || type == typeof(MidpointRounding) || type == typeof(DateTimeKind) || (type.IsValueType && Promised.ContainsKey(type)) ||
           (type.IsGenericType && Regex.IsMatch(type.Name, "^(Span|ReadOnlySpan|ValueTuple|Predicate|Comparison)`") && type.GenericTypeArguments.All(IsDeviceType));
 
     private static Type[] ArgumentsOf(MethodBase member) =>

@@ -179,7 +179,7 @@ public static class AtomicFunctions
     /// <summary>Subtracts 1, wrapping.</summary>
     public static uint atomicDecEx(this GThread thread, ref uint address) => thread.atomicSub(ref address, 1u);
 
-    private static T Update<T>(GThread? thread, ref T address, T operand, Func<T, T, T> operation)
+    internal static T Update<T>(GThread? thread, ref T address, T operand, Func<T, T, T> operation)
         where T : unmanaged
     {
         T old;

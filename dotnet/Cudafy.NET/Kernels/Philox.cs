@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace Cudafy;
 
 /// <summary>
@@ -12,6 +14,7 @@ public struct Philox(long seed, long stream, long block = 0)
     private const double Ln2 = 0.6931471805599453;
     private const long RootOfHalfBits = 0x3FE6_A09E_667F_3BCD;
 
+    // What touches these is always inlined, since one real call would move them from a GPU's registers to its memory.
     private long _block = block;
     private (uint, uint, uint, uint) _words;
     private int _wordsLeft;
@@ -27,6 +30,7 @@ public struct Philox(long seed, long stream, long block = 0)
     ];
 
     /// <summary>The next 32 bits.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public uint NextUInt32()
     {
         if (_wordsLeft == 0)
@@ -41,12 +45,15 @@ public struct Philox(long seed, long stream, long block = 0)
     }
 
     /// <summary>The next 64 bits, the lower half first.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public ulong NextUInt64() => NextUInt32() | ((ulong)NextUInt32() << 32);
 
     /// <summary>A number from 0 up to, but not including, <paramref name="maxValue"/>; 0 if that is 0.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public int Next(int maxValue) => Next(0, maxValue);
 
     /// <summary>A number from <paramref name="minValue"/> up to, but not including, <paramref name="maxValue"/>, with no bias.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public int Next(int minValue, int maxValue)
     {
         ArgumentOutOfRangeException.ThrowIfGreaterThan(minValue, maxValue);
@@ -62,12 +69,15 @@ public struct Philox(long seed, long stream, long block = 0)
     }
 
     /// <summary>A multiple of 2^-24 from 0 up to, but not including, 1.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public float NextSingle() => (NextUInt32() >> 8) * (1f / (1 << 24));
 
     /// <summary>A multiple of 2^-53 from 0 up to, but not including, 1.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public double NextDouble() => (NextUInt64() >> 11) * (1.0 / (1L << 53));
 
     /// <summary>A normally distributed number of mean 0 and deviation 1, by Box and Muller's method.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public double NextNormal()
     {
         // Math.Log and Math.Sin differ between devices. So does a product that may be fused into a sum, unless it always is.
@@ -93,6 +103,7 @@ public struct Philox(long seed, long stream, long block = 0)
         return sum;
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private readonly (uint, uint, uint, uint) Encrypt(long counter)
     {
         (uint a, uint b, uint c, uint d) = ((uint)counter, (uint)(counter >> 32), (uint)stream, (uint)(stream >> 32));

@@ -99,6 +99,14 @@ void settle_fields(ir::Type& type, std::vector<PlacedField>& placed) {
 
 } // namespace
 
+std::uint8_t device_array_rank(const ClrType& type) {
+    return type.arguments.size() != 1                    ? 0
+           : type.full_name == device_array_type_name    ? 1
+           : type.full_name == device_array_2d_type_name ? 2
+           : type.full_name == device_array_3d_type_name ? 3
+                                                         : 0;
+}
+
 const ir::Type* Layouts::lower(const ClrType* type) {
     const ir::Type* lowered = lower(type, false);
     while (depth_ == 0 && !incomplete_.empty()) {
@@ -139,8 +147,8 @@ const ir::Type* Layouts::lower_named(const ClrType* type, bool behind_pointer) {
     if (type->full_name == thread_type_name) {
         return ir::void_type();
     }
-    if (type->full_name == device_array_type_name && type->arguments.size() == 1) {
-        return lower(types_.derived(ClrKind::Array, type->arguments[0], 1), behind_pointer);
+    if (const std::uint8_t rank = device_array_rank(*type)) {
+        return lower(types_.derived(ClrKind::Array, type->arguments[0], rank), behind_pointer);
     }
     if (type->category == Category::Delegate || type->full_name == fsharp_function_name) {
         return program_.types.delegate();
@@ -343,7 +351,7 @@ TypeList Layouts::classes_in(TypeList types) {
         if (!seen.insert(type).second) {
             continue;
         }
-        if (type->element || (type->full_name == device_array_type_name && type->arguments.size() == 1)) {
+        if (type->element || device_array_rank(*type) != 0) {
             types.push_back(type->element ? type->element : type->arguments[0]);
         } else if (type->is_users_class() || type->category == Category::Struct) {
             try {
@@ -390,8 +398,8 @@ Parameter Layouts::describe_parameter(const ClrType* type) {
     const ClrType* value = type;
     if (type->primitive == ElementType::String) {
         value = types_.derived(ClrKind::Array, types_.primitive(ElementType::Char), 1);
-    } else if (type->full_name == device_array_type_name && type->arguments.size() == 1) {
-        value = types_.derived(ClrKind::Array, type->arguments[0], 1);
+    } else if (const std::uint8_t rank = device_array_rank(*type)) {
+        value = types_.derived(ClrKind::Array, type->arguments[0], rank);
     }
     parameter.type = describe(value->element ? value->element : value);
     parameter.rank = static_cast<std::uint8_t>(value->rank);

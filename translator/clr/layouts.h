@@ -10,6 +10,11 @@ namespace cudafy::clr {
 inline constexpr std::string_view thread_type_name = "Cudafy.GThread";
 inline constexpr std::string_view dim3_type_name = "Cudafy.dim3";
 inline constexpr std::string_view device_array_type_name = "Cudafy.DeviceArray`1";
+inline constexpr std::string_view device_array_2d_type_name = "Cudafy.DeviceArray2D`1";
+inline constexpr std::string_view device_array_3d_type_name = "Cudafy.DeviceArray3D`1";
+
+// 0 for any type but those three.
+std::uint8_t device_array_rank(const ClrType& type);
 
 struct PlacedField {
     FieldRef source;

@@ -87,7 +87,7 @@ void require_launchable(Context& context, const ClrType* type) {
     if (is_for_device_callers(type)) {
         refuse(Problem::KernelSignature, "A '{}' cannot come from the host", display_name(*type));
     }
-    const bool is_device_array = type->full_name == device_array_type_name && type->arguments.size() == 1;
+    const bool is_device_array = device_array_rank(*type) != 0;
     const ClrType* held = type->kind == ClrKind::Array ? type->element : is_device_array ? type->arguments[0] : type;
     if (type->primitive != ElementType::String && !context.layouts.lower(held)->is_pointer()) {
         context.layouts.require_plain_data(held);

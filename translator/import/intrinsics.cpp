@@ -84,6 +84,16 @@ Value slice(Writer& writer, const Method&, const Values& arguments) {
         build.make(Op::MakeStruct, type, {build.make(Op::Offset, data->type, {data, number(1)}), number(2)}));
 }
 
+Value flattened(Writer& writer, const Method& method, const Values& arguments) {
+    return writer.hold(writer.build.make(
+        Op::MakeStruct, writer.lower(method.signature.result),
+        {writer.build.member(writer.read_array(arguments[0]), 0), total_length(writer, arguments[0])}));
+}
+
+Value truth(Writer& writer, const Method&, const Values&) {
+    return writer.hold(writer.build.boolean(true));
+}
+
 Value empty_array(Writer& writer, const Method& method, const Values&) {
     const Value none = writer.hold(writer.build.integer(0));
     if (method.type_arguments.size() != 1) {
@@ -307,6 +317,9 @@ constexpr Intrinsic intrinsics[] = {
     {device_array_type_name, "get_Item", 2, element_accessor},
     {device_array_type_name, "Slice", 3, slice},
     {device_array_type_name, "op_Explicit", 1, first_argument},
+    {device_array_type_name, "GetLength", 2, dimension_length},
+    {device_array_type_name, "get_Flat", 1, flattened},
+    {"Cudafy.Managed.KernelCode", "get_IsTranslated", 0, truth},
     {"Cudafy.Loops.Wide", "Pays", 0, wide_pays},
     {"System.Object", ".ctor", 1, nothing},
     {"System.Object", "GetType", 1, type_of_box},
@@ -349,7 +362,8 @@ constexpr Intrinsic intrinsics[] = {
 } // namespace
 
 std::optional<Value> import_intrinsic(Writer& writer, const Method& method, const Values& arguments) {
-    const std::string_view type = method.owner->kind == ClrKind::Array ? any_array
+    const std::string_view type = method.owner->kind == ClrKind::Array    ? any_array
+                                  : device_array_rank(*method.owner) != 0 ? device_array_type_name
                                   : method.owner->full_name == "System.Diagnostics.Trace"
                                       ? debug
                                       : std::string_view(method.owner->full_name);

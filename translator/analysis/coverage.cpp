@@ -40,6 +40,10 @@ Coverage::Coverage(const Function& kernel, Ranges& ranges) : kernel_(kernel), ra
         return;
     }
     const auto [block, entry] = starts[0];
+    // Any other rank stands for indices that the operands do not simply list.
+    if (!entry->operands[0]->is_constant() || entry->operands[0]->bits > 2) {
+        return;
+    }
     start_ = block;
     iterations_ = maths_.constant(1);
     for (const Expr* operand : entry->operands.subspan(1, entry->operands[0]->bits)) {

@@ -22,6 +22,16 @@ CUDAFY_API cudafy_status cudafy_bridge_reach(cudafy_device* device, cudafy_kerne
                                              const cudafy_launch_shape* shape, const cudafy_argument* arguments,
                                              size_t count, int64_t* results);
 
+struct cudafy_bridge_fault {
+    cudafy_program program;
+    const char* exception;
+    const char* literal;
+    const int64_t* indices;
+    size_t index_count;
+};
+// Whether cudafy_last_error tells of a kernel's fault. If so, describes that, for as long as the message lasts.
+CUDAFY_API int32_t cudafy_bridge_last_fault(cudafy_bridge_fault* fault);
+
 struct cudafy_bridge_transfer {
     cudafy_array array;
     int64_t offset;

@@ -1,5 +1,8 @@
 #include "abi/guard.h"
 
+#include "abi/device_bridge.h"
+#include "host/fault_message.h"
+
 #include <new>
 #include <string>
 
@@ -10,6 +13,7 @@ constexpr const char* out_of_memory = "Out of host memory.";
 
 thread_local std::string last_message;
 thread_local const char* last_error = "";
+thread_local std::shared_ptr<const host::FaultDetails> last_fault;
 
 cudafy_status report(cudafy_status status, const char* message) noexcept {
     try {
@@ -36,8 +40,12 @@ cudafy_status status_of(ErrorKind kind) {
 } // namespace
 
 cudafy_status report_current_exception() noexcept {
+    last_fault = nullptr;
     try {
         throw;
+    } catch (const host::Fault& fault) {
+        last_fault = fault.details();
+        return report(CUDAFY_ERROR_HOST, fault.what());
     } catch (const Error& error) {
         return report(status_of(error.kind()), error.what());
     } catch (const std::bad_alloc&) {
@@ -53,4 +61,12 @@ cudafy_status report_current_exception() noexcept {
 
 const char* cudafy_last_error() {
     return cudafy::abi::last_error;
+}
+
+int32_t cudafy_bridge_last_fault(cudafy_bridge_fault* fault) {
+    const auto& last = cudafy::abi::last_fault;
+    if (last)
+        *fault = {last->program, last->exception.c_str(), last->literal.c_str(), last->indices.data(),
+                  last->indices.size()};
+    return last ? 1 : 0;
 }

@@ -178,8 +178,8 @@ void Context::synchronize(int id) {
 
 void Context::collect_faults(Stream stream) {
     for (LoadedProgram* loaded : watching_) {
-        if (auto message = loaded->take_fault(stream))
-            faults_.push_back(std::move(*message));
+        if (auto fault = loaded->take_fault(stream))
+            faults_.push_back(std::move(*fault));
     }
     std::erase_if(watching_, [](const LoadedProgram* loaded) { return !loaded->is_watching(); });
 }
@@ -193,8 +193,8 @@ void Context::tell_unreported_faults() {
         if (has_unchecked_launches)
             faults_.emplace_back(crash.what());
     }
-    for (const std::string& fault : std::exchange(faults_, {}))
-        fmt::print(stderr, "Cudafy: a kernel failed. {}\n", fault);
+    for (const Fault& fault : std::exchange(faults_, {}))
+        fmt::print(stderr, "Cudafy: a kernel failed. {}\n", fault.what());
 }
 
 void Context::report_at_exit() {
@@ -209,9 +209,9 @@ void Context::report_at_exit() {
 void Context::report_fault() {
     if (faults_.empty())
         return;
-    const std::string message = std::move(faults_.front());
+    const Fault fault = faults_.front();
     faults_.erase(faults_.begin());
-    throw Error(ErrorKind::Host, message);
+    throw Fault(fault);
 }
 
 void Context::report_earlier_faults() {

@@ -154,7 +154,7 @@ private:
     std::map<cudafy_graph, Recording> graphs_;
     std::unique_ptr<Recording> recording_;
     std::thread::id recorder_;
-    std::vector<std::string> faults_;
+    std::vector<Fault> faults_;
     bool timer_started_ = false;
 };
 

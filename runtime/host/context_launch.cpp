@@ -82,8 +82,8 @@ void Context::unload(cudafy_program id) {
     if (!may_have_faulted)
         return;
     device_->synchronize(nullptr);
-    if (auto message = entry.mapped()->take_fault(nullptr))
-        faults_.push_back(std::move(*message));
+    if (auto fault = entry.mapped()->take_fault(nullptr))
+        faults_.push_back(std::move(*fault));
 }
 
 cudafy_kernel Context::kernel(cudafy_program id, std::string_view name) {
@@ -168,8 +168,8 @@ Kernel& Context::code_of(const Recording::CodeUse& use) {
 
 void Context::after_launch(LoadedProgram& loaded, std::uint32_t kernel, variants::Form form, Stream stream) {
     if (kind_ == DeviceKind::Emulator) {
-        if (const auto message = loaded.fault_of(kernel, &loaded.code(kernel, form)))
-            throw Error(ErrorKind::Host, *message);
+        if (const auto fault = loaded.fault_of(kernel, &loaded.code(kernel, form)))
+            throw Fault(*fault);
         return;
     }
     const bool was_watching = loaded.is_watching();

@@ -1,6 +1,6 @@
 #include "host/fault_message.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -33,19 +33,34 @@ std::string cause(const FaultSite& site, const FaultRecord& record) {
     return text;
 }
 
-std::string culprit(FaultRecord record) {
+// Ranks above 2 are ForKernels.cs's ways to fit a long, or three ints, into a round.
+std::vector<std::int64_t> loop_indices(const FaultRecord& record) {
+    constexpr std::int32_t long_rank = 3;
+    constexpr std::int32_t plane_bias = 1 << 30;
+    const auto [first, second] = record.round;
+    switch (record.round_rank) {
+    case 1: return {first};
+    case 2: return {first, second};
+    case long_rank: return {std::int64_t{first} << 32 | static_cast<std::uint32_t>(second)};
+    default:
+        if (record.round_rank <= 0 && record.round_rank >= -plane_bias)
+            return {};
+        return {static_cast<std::int32_t>(std::int64_t{record.round_rank} - plane_bias), first, second};
+    }
+}
+
+std::string culprit(FaultRecord record, const std::vector<std::int64_t>& indices) {
+    if (indices.size() == 1)
+        return fmt::format("loop index {}", indices[0]);
+    if (!indices.empty())
+        return fmt::format("loop index ({})", fmt::join(indices, ", "));
     const std::array block{-record.round_rank % block_rank_unit, -record.round_rank / block_rank_unit};
     for (std::size_t axis = 0; axis < block.size() && block[axis] > 0; ++axis) {
         record.block[axis] = record.round[axis] / block[axis];
         record.thread[axis] = record.round[axis] % block[axis];
     }
-    switch (record.round_rank) {
-    case 1: return fmt::format("loop index {}", record.round[0]);
-    case 2: return fmt::format("loop index ({}, {})", record.round[0], record.round[1]);
-    default:
-        return fmt::format("block ({}, {}, {}), thread ({}, {}, {})", record.block[0], record.block[1], record.block[2],
-                           record.thread[0], record.thread[1], record.thread[2]);
-    }
+    return fmt::format("block ({}, {}, {}), thread ({}, {}, {})", record.block[0], record.block[1], record.block[2],
+                       record.thread[0], record.thread[1], record.thread[2]);
 }
 
 const FaultSite* find_site(const FaultRecord& record, const Module& module) {
@@ -57,15 +72,18 @@ const FaultSite* find_site(const FaultRecord& record, const Module& module) {
 
 } // namespace
 
-std::string fault_message(const FaultRecord& record, const Module& module, std::span<const std::uint32_t> launched) {
+Fault describe_fault(const FaultRecord& record, const Module& module, std::uint64_t program,
+                     std::span<const std::uint32_t> launched) {
     const Manifest& manifest = module.manifest;
-    const std::string thread = culprit(record);
+    const std::vector<std::int64_t> indices = loop_indices(record);
+    const std::string thread = culprit(record, indices);
     const FaultSite* site = find_site(record, module);
     if (site == nullptr)
-        return fmt::format("A fault in kernel {}, {}.", suspects(manifest, launched, nullptr), thread);
+        return Fault(fmt::format("A fault in kernel {}, {}.", suspects(manifest, launched, nullptr), thread),
+                     {program, "", "", indices});
     const std::string text = fmt::format("{} in kernel {}{}, {}{}", site->exception, suspects(manifest, launched, site),
                                          place(*site), thread, cause(*site, record));
-    return text.ends_with('.') ? text : text + '.';
+    return Fault(text.ends_with('.') ? text : text + '.', {program, site->exception, site->message, indices});
 }
 
 } // namespace cudafy::host

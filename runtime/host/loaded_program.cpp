@@ -1,6 +1,5 @@
 #include "host/loaded_program.h"
 
-#include "host/fault_message.h"
 #include "module/kernel_names.h"
 #include "support/error.h"
 #include "variants/inputs.h"
@@ -245,9 +244,9 @@ LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_l
     return ready;
 }
 
-std::optional<std::string> LoadedProgram::fault_of(std::uint32_t kernel, Kernel* code) {
+std::optional<Fault> LoadedProgram::fault_of(std::uint32_t kernel, Kernel* code) {
     const std::optional<FaultRecord> record = code_->take_fault({&code, 1});
-    return record ? std::optional(fault_message(*record, module_, {&kernel, 1})) : std::nullopt;
+    return record ? std::optional(describe_fault(*record, module_, id(), {&kernel, 1})) : std::nullopt;
 }
 
 void LoadedProgram::watch(std::uint32_t kernel, variants::Form form, Stream stream) {
@@ -257,7 +256,7 @@ void LoadedProgram::watch(std::uint32_t kernel, variants::Form form, Stream stre
         watched_.push_back(launch);
 }
 
-std::optional<std::string> LoadedProgram::take_fault(Stream stream) {
+std::optional<Fault> LoadedProgram::take_fault(Stream stream) {
     const auto has_finished = [&](const Watched& launch) { return stream == nullptr || launch.stream == stream; };
     if (std::ranges::none_of(watched_, has_finished))
         return std::nullopt;
@@ -270,7 +269,7 @@ std::optional<std::string> LoadedProgram::take_fault(Stream stream) {
             launched.push_back(launch.kernel);
     }
     std::erase_if(watched_, has_finished);
-    return record ? std::optional(fault_message(*record, module_, launched)) : std::nullopt;
+    return record ? std::optional(describe_fault(*record, module_, id(), launched)) : std::nullopt;
 }
 
 } // namespace cudafy::host

@@ -1,6 +1,7 @@
 // A module on a device: finds its kernels and variables by name, checks launches and watches for faults.
 #pragma once
 
+#include "host/fault_message.h"
 #include "host/signature.h"
 #include "variants/chooser.h"
 
@@ -46,12 +47,12 @@ public:
                                     std::span<const cudafy_argument> arguments);
 
     // For a device that has finished a launch when it returns from it.
-    std::optional<std::string> fault_of(std::uint32_t kernel, Kernel* code);
+    std::optional<Fault> fault_of(std::uint32_t kernel, Kernel* code);
     // For any other: notes a launch, if it can fault.
     void watch(std::uint32_t kernel, variants::Form form, Stream stream);
     bool is_watching() const { return !watched_.empty(); }
     // Call when `stream` has finished, or all have if it is the default one.
-    std::optional<std::string> take_fault(Stream stream);
+    std::optional<Fault> take_fault(Stream stream);
 
 private:
     struct Entry {

@@ -22,6 +22,7 @@ internal sealed unsafe class LoadedProgram
             : Native.cudafy_program_declare(device.Handle, module.Handle, &id);
         status.Check();
         Id = id;
+        Faults.Expect(this);
         try
         {
             Statics = Manifest.Variables.Length == 0 ? [] : device.Statics.Join(this, restartsFields);

@@ -83,6 +83,16 @@ internal readonly unsafe struct Argument
 [StructLayout(LayoutKind.Sequential)]
 internal readonly record struct Transfer(ulong Array, long Offset, long Count, nint Host, int IsUpload);
 
+/// <summary>cudafy_bridge_fault.</summary>
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeFault
+{
+    public ulong Program;
+    public nint Exception, Literal;
+    public long* Indices;
+    public nint IndexCount;
+}
+
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct NativeProperties
 {

@@ -58,6 +58,9 @@ internal static unsafe partial class Native
     internal static partial Status cudafy_bridge_report_at_exit(DeviceHandle device);
 
     [LibraryImport(Library)]
+    internal static partial int cudafy_bridge_last_fault(NativeFault* fault);
+
+    [LibraryImport(Library)]
     internal static partial Status cudafy_bridge_can_reach(DeviceHandle device, ulong address, int* result);
 
     [LibraryImport(Library)]

@@ -41,7 +41,7 @@ internal static partial class Native
             Status.Input => new CudafyException(message),
             Status.Language => new CudafyLanguageException(message),
             Status.Compile => new CudafyCompileException(message),
-            Status.Host => new CudafyHostException(message),
+            Status.Host => Faults.Last(message) ?? new CudafyHostException(message),
             Status.Argument => new ArgumentException(message),
             _ => new CudafyFatalException(message),
         };

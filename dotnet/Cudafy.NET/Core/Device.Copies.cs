@@ -57,6 +57,27 @@ internal sealed unsafe partial class Device
     public void CopyBetween(DevicePtrEx from, long fromOffset, DevicePtrEx to, long toOffset, long count, int stream = Blocking) =>
         Native.cudafy_copy_between(Handle, from, fromOffset, to.Device.Handle, to, toOffset, count, stream).Check();
 
+    /// <summary>Sends a few elements, and doubles them on the device, so that no kernel need be compiled.</summary>
+    public void Fill<T>(DevicePtrEx memory, T value)
+        where T : unmanaged
+    {
+        const int MostSentBytes = 64 << 10;
+        long length = memory.TotalSize;
+        if (!new ReadOnlySpan<byte>(&value, sizeof(T)).ContainsAnyExcept((byte)0))
+        {
+            Clear(memory, 0, length, 0);
+            return;
+        }
+        RefuseRecording("Filling with a value other than zero");
+        var first = new T[Math.Min(length, MostSentBytes / sizeof(T) + 1)];
+        Array.Fill(first, value);
+        Upload(memory, 0, first, 0, first.Length);
+        for (long done = first.Length; done < length; done *= 2)
+        {
+            CopyBetween(memory, 0, memory, done, Math.Min(done, length - done));
+        }
+    }
+
     public T ReadElement<T>(DevicePtrEx memory, int x, int y = 0, int z = 0)
     {
         RefuseRecording("Reading an element");

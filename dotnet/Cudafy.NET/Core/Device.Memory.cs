@@ -112,11 +112,11 @@ internal sealed unsafe partial class Device
         return id == 0 ? null : Describe(id, element, ShapeOf(element, length));
     }
 
-    public DeviceArray<T> CreateArray<T>(int length)
+    public DeviceArray<T> CreateArray<T>(params ReadOnlySpan<int> lengths)
         where T : unmanaged
     {
-        DevicePtrEx memory = AllocateMemory(ElementType.Of<T>(), length);
-        Clear(memory, 0, length, 0);
+        DevicePtrEx memory = AllocateMemory(ElementType.Of<T>(), lengths);
+        Clear(memory, 0, memory.TotalSize, 0);
         return new DeviceArray<T>(memory);
     }
 

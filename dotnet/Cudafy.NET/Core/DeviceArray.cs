@@ -1,4 +1,8 @@
+using System.Collections;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Cudafy.Host;
+using Cudafy.Loops;
 using Cudafy.Managed;
 
 namespace Cudafy;
@@ -8,49 +12,84 @@ namespace Cudafy;
 /// <see cref="GPGPU.For(int, int, Action{int})"/> captures it with no copy, and a kernel takes it as a <c>T[]</c>.
 /// Its memory goes when it or its device is disposed, or else when nothing uses it any more.
 /// </summary>
-public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray
+public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceItems<T>, IEnumerable<T>
     where T : unmanaged
 {
     private readonly DevicePtrEx _memory;
-    private T[]? _handle;
+    private object? _handle;
 
     internal DeviceArray(DevicePtrEx memory) => _memory = memory;
 
     /// <summary>The number of elements.</summary>
-    public int Length => _memory.XSize;
+    public int Length => _memory.TotalSize;
 
-    DevicePtrEx IDeviceArray.Memory => _memory;
+    DevicePtrEx IDeviceArray.Memory
+    {
+        get
+        {
+            (_memory.Owner ?? _memory).HostReads?.RefuseWrites();
+            return _memory;
+        }
+    }
+
+    T[] IDeviceItems<T>.Handle => (T[])this;
 
     internal DevicePtrEx Memory
     {
         get
         {
-            ObjectDisposedException.ThrowIf(_memory.Disposed || _memory.Device.IsDisposed, this);
-            return _memory;
+            RequireAlive();
+            return ((IDeviceArray)this).Memory;
         }
     }
 
-    /// <summary>An element, for code that runs on the device.</summary>
-    /// <exception cref="InvalidOperationException">The host uses it.</exception>
-    public ref T this[int index] => ref KernelCode.IsRunning
-        ? ref new Span<T>((void*)Memory.Address, Length)[index]
-        : ref ThrowOnHost();
+    /// <summary>
+    /// An element. The host may only read it, which waits for earlier work and makes a copy: a write there is an
+    /// <see cref="InvalidOperationException"/> at the array's next use.
+    /// </summary>
+    public ref T this[int index] => ref KernelCode.IsRunning ? ref AsSpan()[index] : ref ReadOnHost(index);
 
-    /// <summary>The same memory as a handle of the kind that <c>Allocate</c> gives, whose own length is 0 on the host.</summary>
+    /// <summary>On the device, the same array. On the host, a handle of the kind that <c>Allocate</c> gives, whose own length is 0.</summary>
     // Were it implicit, a launch by delegate would choose a typed overload and then fail to compile.
     public static explicit operator T[](DeviceArray<T> array)
     {
         ArgumentNullException.ThrowIfNull(array);
-        DevicePtrEx memory = array.Memory;
-        lock (memory)
+        return array.HandleOf(static () => new T[0]);
+    }
+
+    /// <summary>The elements, for code that runs on the device.</summary>
+    /// <exception cref="InvalidOperationException">The host calls it.</exception>
+    public Span<T> AsSpan()
+    {
+        if (KernelCode.IsTranslated)
         {
-            // A view, so that FreeAll takes the handle and leaves the array.
-            if (array._handle is null || !memory.Device.IsOnGPU(array._handle))
-            {
-                array._handle = memory.Device.Register(new T[0], array.Slice(0, array.Length)._memory);
-            }
-            return array._handle;
+            return (T[])this;
         }
+        RequireAlive();
+        return KernelCode.IsRunning
+            ? new Span<T>((void*)_memory.Address, Length)
+            : throw new InvalidOperationException("Only code on the device can have a span of a device array. On the host, use CopyTo or ToArray.");
+    }
+
+    /// <summary>Goes through the elements: on the host, through a copy.</summary>
+    public ReadOnlySpan<T>.Enumerator GetEnumerator()
+    {
+        if (KernelCode.IsTranslated || KernelCode.IsRunning)
+        {
+            return ((ReadOnlySpan<T>)AsSpan()).GetEnumerator();
+        }
+        return new ReadOnlySpan<T>(ToArray()).GetEnumerator();
+    }
+
+    /// <summary>Sets every element.</summary>
+    public void Fill(T value)
+    {
+        if (KernelCode.IsTranslated || KernelCode.IsRunning)
+        {
+            AsSpan().Fill(value);
+            return;
+        }
+        Memory.Device.Fill(_memory, value);
     }
 
     /// <summary>Replaces the elements with as many from the host.</summary>
@@ -99,7 +138,12 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray
                 _memory.Device.FreeMemoryOf(_memory);
             }
         }
+        (_memory.Owner ?? _memory).HostReads?.RefuseWrites();
     }
+
+    IEnumerator<T> IEnumerable<T>.GetEnumerator() => ((IEnumerable<T>)ToArray()).GetEnumerator();
+
+    IEnumerator IEnumerable.GetEnumerator() => ToArray().GetEnumerator();
 
     /// <summary>For an array that the program gets, and may forget to dispose.</summary>
     internal DeviceArray<T> Leased()
@@ -108,8 +152,57 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray
         return this;
     }
 
-    private static ref T ThrowOnHost() => throw new InvalidOperationException(
-        "Only code on the device can index a DeviceArray. On the host, use CopyTo, CopyFrom or ToArray.");
+    // The members from here on also serve the arrays with more dimensions, whose memory this one then has.
+    internal int GetLength(int dimension) => _memory.GetDimensions()[dimension];
+
+    internal int OffsetOf(int x, int y, int z = 0) => (uint)x < (uint)_memory.XSize && (uint)y < (uint)_memory.YSize && (uint)z < (uint)_memory.ZSize
+        ? _memory.GetOffset1D(x, y, z)
+        : throw new IndexOutOfRangeException();
+
+    internal Span<T> ElementsOf(Array host, [CallerArgumentExpression(nameof(host))] string? parameter = null)
+    {
+        ArgumentNullException.ThrowIfNull(host, parameter);
+        int[] lengths = [.. Enumerable.Range(0, host.Rank).Select(host.GetLength)], own = _memory.GetDimensions();
+        return lengths.AsSpan().SequenceEqual(own)
+            ? MemoryMarshal.CreateSpan(ref Unsafe.As<byte, T>(ref MemoryMarshal.GetArrayDataReference(host)), host.Length)
+            : throw new ArgumentException($"The host array is {string.Join(" x ", lengths)}, but the device array is {string.Join(" x ", own)}.", parameter);
+    }
+
+    internal THandle HandleOf<THandle>(Func<THandle> makeEmpty)
+        where THandle : class
+    {
+        if (KernelCode.IsRunning)
+        {
+            throw new NotSupportedException("In managed mode, a virtual method cannot cast a device array to an array. Use AsSpan.");
+        }
+        DevicePtrEx memory = Memory;
+        lock (memory)
+        {
+            // A view, so that FreeAll takes the handle and leaves the array.
+            if (_handle is null || !memory.Device.IsOnGPU(_handle))
+            {
+                var view = new DeviceArray<T>(memory.Device.View(memory, memory.Element, 0, memory.GetDimensions()));
+                _handle = memory.Device.Register(makeEmpty(), view.Leased()._memory);
+            }
+            return (THandle)_handle;
+        }
+    }
+
+    private ref T ReadOnHost(int index)
+    {
+        RequireAlive();
+        if ((uint)index >= (uint)Length)
+        {
+            throw new IndexOutOfRangeException();
+        }
+        T value;
+        _memory.Device.Download(_memory, index, &value, 1);
+        DevicePtrEx owner = _memory.Owner ?? _memory;
+        long place = (_memory.Address - owner.Address) / sizeof(T) + index;
+        return ref LazyInitializer.EnsureInitialized(ref owner.HostReads, static () => new(sizeof(T))).Keep(place, value);
+    }
+
+    private void RequireAlive() => ObjectDisposedException.ThrowIf(_memory.Disposed || _memory.Device.IsDisposed, this);
 
     private void RequireLength(int length, string parameter)
     {

@@ -66,6 +66,9 @@ public abstract class DevicePtrEx
     /// <summary>Set if the memory goes when this object becomes unreachable.</summary>
     internal MemoryLease? Lease { get; set; }
 
+    /// <summary>Of an array that is no view: the elements that the host has indexed, through it or its views.</summary>
+    internal HostReads? HostReads;
+
     internal Device Device { get; }
 
     internal ulong Id { get; }

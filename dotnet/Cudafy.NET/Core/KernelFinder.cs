@@ -76,6 +76,7 @@ internal sealed class KernelFinder(Device device, ProgramSet programs)
 
     private static Type? TypeOf(object? argument) => argument switch
     {
+        IDeviceArray { Memory: { Dimensions: > 1 } memory } => memory.Element.Type.MakeArrayType(memory.Dimensions),
         IDeviceArray array => array.Memory.Element.Type.MakeArrayType(),
         DeviceObject instance => instance.HostType,
         _ => argument?.GetType(),

@@ -11,29 +11,46 @@ internal sealed class LoopCall : IDisposable
     private readonly CapturedValues _captured;
     private LoadedKernel? _loaded;
 
-    public LoopCall(LoopKernel declared, Delegate? first, Delegate? second)
+    public LoopCall(LoopKernel declared, ReadOnlySpan<Delegate> lambdas)
     {
-        _kernel = declared.For(first, second, out object?[] values);
+        _kernel = declared.For(lambdas, out object?[] values);
         Device device = _kernel.Device;
         _captured = new CapturedValues(device, _kernel.Captures, values);
-        RunsAsCSharp = device.EmulatorMode == eEmulatorMode.Managed && !device.IsRecording && !_kernel.NeedsCudaSource && !_captured.HasHandle;
+        RunsAsCSharp = device.EmulatorMode == eEmulatorMode.Managed && !device.IsRecording && !_kernel.NeedsCudaSource && !_captured.HasHandle &&
+            !_kernel.CastsDeviceArrays;
     }
 
-    /// <summary>Whether the caller should use <see cref="RunAsCSharp"/> instead of <see cref="Launch"/>.</summary>
+    /// <summary>Whether the caller should use <c>RunAsCSharp</c> instead of <see cref="Launch"/>.</summary>
     public bool RunsAsCSharp { get; }
 
     /// <summary>Runs the loop in order on this thread, where a debugger can step through it.</summary>
-    public void RunAsCSharp(string name, int from, int to, Action<int> body, int? row = null)
+    public void RunAsCSharp(string name, int from, int to, Action<int> body)
+    {
+        int i = from;
+        RunAsCSharp(name, () => [i], () =>
+        {
+            for (; i < to; i++)
+            {
+                body(i);
+            }
+        });
+    }
+
+    /// <summary>The same for any loop, which can tell the indices that it has come to.</summary>
+    public void RunAsCSharp(string name, Func<long[]> current, Action loop)
     {
         using DeviceStatics? statics = _kernel.ReadsMarkedFields ? new(_kernel.Prepare().Program) : null;
-        for (int i = from; i < to; i++)
+        if (KernelCode.Run(static loop => loop(), loop) is { } cause)
         {
-            if (KernelCode.Run(body, i) is { } cause)
+            IEnumerable<string> nulls = cause is NullReferenceException ? _kernel.Captures.NullNames : [];
+            long[] indices = current();
+            string round = indices switch
             {
-                IEnumerable<string> nulls = cause is NullReferenceException ? _kernel.Captures.NullNames : [];
-                string index = row is null ? $"{i}" : $"({row}, {i})";
-                throw KernelCode.Fault(cause, name, $"loop index {index}{string.Concat(nulls.Select(capture => $", the captured '{capture}' is null"))}");
-            }
+                [] => "outside the body",
+                [long index] => $"loop index {index}",
+                _ => $"loop index ({string.Join(", ", indices)})",
+            };
+            throw KernelCode.Fault(cause, name, round + string.Concat(nulls.Select(capture => $", the captured '{capture}' is null")), indices);
         }
     }
 
@@ -61,9 +78,40 @@ internal sealed class LoopCall : IDisposable
         }
     }
 
+    /// <summary>For a loop that decides its launches as it goes. Its host arrays travel once, around them all.</summary>
+    /// <param name="whole">One launch that would touch all that they may, if there is such a one.</param>
+    /// <param name="parts">Steps that call <see cref="LaunchPart"/>.</param>
+    /// <returns>The steps to take before <see cref="Finishing"/>.</returns>
+    public IEnumerable<Pause> LaunchInParts((LaunchShape Shape, object[] Own)? whole, IEnumerable<Pause> parts)
+    {
+        LoadedKernel loaded = Prepare();
+        if (_captured.Traffic is not { } traffic)
+        {
+            return parts;
+        }
+        traffic.AddParts(loaded, whole is var (shape, own) ? (shape, _captured.Arguments(own)) : null, parts);
+        return [];
+    }
+
+    public void LaunchPart(in LaunchShape shape, ReadOnlySpan<object> own) => _kernel.Device.Run(Prepare(), shape, _captured.Arguments(own));
+
+    /// <summary>Takes the steps of <see cref="Finishing"/> on this thread. Most calls have none that do anything.</summary>
     public void Finish()
     {
-        _captured.Traffic?.Run();
+        if (_captured.Traffic is not null || _kernel.Captures.HasNull)
+        {
+            Pause.RunThrough(Finishing());
+        }
+    }
+
+    /// <summary>What follows the last launch. After these steps an asynchronous call's device is idle.</summary>
+    public IEnumerable<Pause> Finishing()
+    {
+        foreach (Pause pause in _captured.Traffic?.Steps() ?? [])
+        {
+            yield return pause;
+        }
+        yield return Pause.ForDevice;
         // Using a null is the likeliest fault of all, and it belongs to this call rather than to a later one.
         if (_kernel.Captures.HasNull && !_kernel.Device.IsRecording)
         {
@@ -71,6 +119,7 @@ internal sealed class LoopCall : IDisposable
         }
     }
 
+    /// <summary>Where every call ends, waiting or asynchronous, also after a fault or a cancellation.</summary>
     public void Dispose() => _captured.Dispose();
 
     private LoadedKernel Prepare()

@@ -1,5 +1,6 @@
 using System.Collections.Concurrent;
 using Cudafy.Host;
+using Cudafy.Managed;
 
 namespace Cudafy.Loops;
 
@@ -13,6 +14,7 @@ internal sealed class LoopKernel
     private readonly KernelSpec _spec;
     private ConcurrentDictionary<ClosureShape, LoopKernel>? _byShape;
     private LoadedKernel? _loaded;
+    private bool? _castsDeviceArrays;
 
     /// <param name="device">Where it runs.</param>
     /// <param name="spec">What it is made of.</param>
@@ -33,15 +35,18 @@ internal sealed class LoopKernel
 
     public bool NeedsCudaSource => _function.NeedsCudaSource;
 
+    public bool CastsDeviceArrays =>
+        _castsDeviceArrays ??= Array.Exists(Captures.Parameters, capture => capture.IsDeviceArray) && ArrayCasts.AreReachedFrom(_spec.Lambdas);
+
     public bool ReadsMarkedFields => Array.Exists(_module.Module.Manifest.Variables, variable => variable.IsMarked);
 
     /// <summary>This kernel, or the same one translated for the shape that the lambdas' objects have now.</summary>
-    public LoopKernel For(Delegate? first, Delegate? second, out object?[] values)
+    public LoopKernel For(ReadOnlySpan<Delegate> lambdas, out object?[] values)
     {
         // An override may reach objects that the base's method did not, so one step need not be enough.
         for (LoopKernel kernel = this; ;)
         {
-            values = kernel.Captures.Read(first, second, out ClosureShape shape);
+            values = kernel.Captures.Read(lambdas, out ClosureShape shape);
             if (shape.Equals(kernel._spec.Shape))
             {
                 return kernel;

@@ -148,7 +148,7 @@ internal sealed unsafe partial class LoopRunner
         {
             return identity;
         }
-        using LoopCall call = BeginLoop(kernel, element, passesOperator ? combine : null);
+        using LoopCall call = passesOperator ? BeginLoop(kernel, element, combine) : BeginLoop(kernel, element);
         return call.RunsAsCSharp
             ? FoldAsCSharp(call, kernel.Method.Name, from, to, identity, element, combine)
             : LaunchFold<T, T>(call, from, to, identity);

@@ -11,9 +11,6 @@ namespace Cudafy.Managed;
 /// </summary>
 internal sealed class CallSite
 {
-    private static readonly Dictionary<short, OpCode> OpCodesByValue = typeof(OpCodes).GetFields()
-        .Select(field => (OpCode)field.GetValue(null)!).ToDictionary(code => code.Value);
-
     private static readonly ConditionalWeakTable<MethodBase, List<(int Start, int End)>> LoopsByMethod = [];
     private static readonly ConditionalWeakTable<Assembly, DebuggableAttribute?> Debugging = [];
 
@@ -95,12 +92,9 @@ internal sealed class CallSite
     {
         byte[] il = method.GetMethodBody()?.GetILAsByteArray() ?? [];
         var loops = new List<(int, int)>();
-        for (int at = 0; at < il.Length;)
+        foreach ((OperandType type, int operand, int end) in Instructions.Of(il))
         {
-            var code = OpCodesByValue[il[at] == OpCodes.Prefix1.Value ? (short)(il[at] << 8 | il[at + 1]) : il[at]];
-            int operand = at + code.Size;
-            at = operand + OperandSize(code.OperandType, il.AsSpan(operand));
-            int distance = code.OperandType switch
+            int distance = type switch
             {
                 OperandType.ShortInlineBrTarget => (sbyte)il[operand],
                 OperandType.InlineBrTarget => BitConverter.ToInt32(il, operand),
@@ -108,19 +102,9 @@ internal sealed class CallSite
             };
             if (distance < 0)
             {
-                loops.Add((at + distance, operand));
+                loops.Add((end + distance, operand));
             }
         }
         return loops;
     }
-
-    private static int OperandSize(OperandType type, ReadOnlySpan<byte> operand) => type switch
-    {
-        OperandType.InlineNone => 0,
-        OperandType.ShortInlineBrTarget or OperandType.ShortInlineI or OperandType.ShortInlineVar => 1,
-        OperandType.InlineVar => 2,
-        OperandType.InlineI8 or OperandType.InlineR => 8,
-        OperandType.InlineSwitch => 4 + 4 * BitConverter.ToInt32(operand),
-        _ => 4,
-    };
 }

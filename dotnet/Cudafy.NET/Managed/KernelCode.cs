@@ -16,6 +16,9 @@ internal static class KernelCode
     [field: ThreadStatic]
     public static bool IsRunning { get; private set; }
 
+    /// <summary>The translator takes this to be true, and so never sees the code behind a test of it.</summary>
+    public static bool IsTranslated => false;
+
     /// <summary>Runs device code on this thread, and gives the exception that ended it, if any.</summary>
     public static Exception? Run<T>(Action<T> code, T argument)
     {
@@ -37,12 +40,15 @@ internal static class KernelCode
     }
 
     /// <summary>The exception that a device throws for this fault.</summary>
-    public static CudafyHostException Fault(Exception cause, string kernel, string thread)
+    public static CudafyHostException Fault(Exception cause, string kernel, string thread, long[]? loopIndices = null)
     {
         StackFrame? frame = Array.Find(new StackTrace(cause, fNeedFileInfo: true).GetFrames(), frame =>
             frame.GetFileLineNumber() > 0 && frame.GetMethod()?.Module != typeof(KernelCode).Module);
         string place = frame is null ? "" : $" at {Path.GetFileName(frame.GetFileName())}:{frame.GetFileLineNumber()}";
-        return new CudafyHostException(cause, $"{cause.GetType()} in kernel '{kernel}'{place}, {thread}: {cause.Message}");
+        return new CudafyHostException(cause, $"{cause.GetType()} in kernel '{kernel}'{place}, {thread}: {cause.Message}")
+        {
+            LoopIndices = loopIndices ?? [],
+        };
     }
 
     // A failed Debug.Assert would end the process. On a device it is a fault.

@@ -32,8 +32,8 @@ internal sealed class Captures
         for (int i = 0; i < Parameters.Length; i++)
         {
             ManifestParameter parameter = function.Parameters[own + i];
-            bool isOfSecond = spec.Lambdas.Length == 2 && parameter.Name.StartsWith(declared[^1].Name!, StringComparison.Ordinal);
-            (Parameters[i] = At(isOfSecond ? 1 : 0, parameter.CapturePath)).Parameter = parameter;
+            int lambda = Array.FindIndex(declared, own, taker => parameter.Name.StartsWith(taker.Name!, StringComparison.Ordinal)) - own;
+            (Parameters[i] = At(lambda, parameter.CapturePath)).Parameter = parameter;
             Parameters[i].ArrayNumber = function.Parameters.Take(own + i).Count(earlier => earlier.Passing == Passing.Array);
         }
         foreach (Capture capture in _all)
@@ -52,10 +52,9 @@ internal sealed class Captures
     public IEnumerable<string> NullNames => _spec.Shape.Facts.Where(fact => fact.Type is null).Select(fact => At(fact.Lambda, fact.Path).Name);
 
     /// <summary>The live value of each, at its <see cref="Capture.Index"/>.</summary>
-    /// <param name="first">The first lambda, if there is one.</param>
-    /// <param name="second">The second.</param>
+    /// <param name="lambdas">In the order of the kernel's parameters.</param>
     /// <param name="shape">Theirs. The kernel is right for the values just if it was translated for that.</param>
-    public object?[] Read(Delegate? first, Delegate? second, out ClosureShape shape)
+    public object?[] Read(ReadOnlySpan<Delegate> lambdas, out ClosureShape shape)
     {
         object?[] values = new object?[_all.Count];
         bool mayDiffer = false;
@@ -64,7 +63,7 @@ internal sealed class Captures
             Capture capture = _all[i];
             object? value = values[i] = capture.Holder is { } holder
                 ? Step(capture, values[holder.Index], holder.RealType)
-                : TargetOf((capture.Lambda == 0 ? first : second)!);
+                : TargetOf(lambdas[capture.Lambda]);
             mayDiffer |= value is null || capture.IsObserved || capture.Calls is not null || capture.HasDimensions;
         }
         shape = mayDiffer ? ShapeOf(values) : ClosureShape.Declared;

@@ -27,13 +27,15 @@ internal sealed class HostTraffic(Device device, List<ArrayUse> uses)
 
     public void Add(LoadedKernel kernel, in LaunchShape shape, object?[] arguments, long iterations)
     {
-        long[] reach = new long[1 + 3 * arguments.Length];
-        reach.AsSpan().Fill(Unknown);
-        device.FindReach(kernel, shape, arguments, reach);
-        _pieces.Add(new Piece(kernel, shape, arguments, reach, KnowsIterations: reach[0] == iterations));
+        long[] reach = ReachOf(kernel, (shape, arguments));
+        _pieces.Add(new Piece(Launch(kernel, shape, arguments), reach, KnowsIterations: reach[0] == iterations));
     }
 
-    public void Run()
+    /// <summary>Adds launches that may end early. They touch no more than <paramref name="whole"/> would.</summary>
+    public void AddParts(LoadedKernel kernel, (LaunchShape, object?[])? whole, IEnumerable<Pause> parts) =>
+        _pieces.Add(new Piece(parts, ReachOf(kernel, whole), KnowsIterations: false));
+
+    public IEnumerable<Pause> Steps()
     {
         try
         {
@@ -44,8 +46,13 @@ internal sealed class HostTraffic(Device device, List<ArrayUse> uses)
             _pieces[0].Outward.ForEach(parcel => parcel.Send());
             for (int i = 0; i < _pieces.Count; i++)
             {
-                RunBeside(_pieces[i], i + 1 < _pieces.Count ? _pieces[i + 1].Outward : [], i > 0 ? _pieces[i - 1].Homeward : []);
+                List<Parcel> outward = i + 1 < _pieces.Count ? _pieces[i + 1].Outward : [], homeward = i > 0 ? _pieces[i - 1].Homeward : [];
+                foreach (Pause pause in RunBeside(_pieces[i], outward, homeward))
+                {
+                    yield return pause;
+                }
             }
+            yield return Pause.ForDevice;
             _pieces[^1].Homeward.ForEach(parcel => parcel.Fetch());
             // Its indices may all have been out of range, and that fault is this call's.
             if (_pieces[^1].Homeward.Count == 0 && uses.Exists(use => use.Parameter.Written))
@@ -62,14 +69,35 @@ internal sealed class HostTraffic(Device device, List<ArrayUse> uses)
         }
     }
 
-    private void RunBeside(Piece piece, List<Parcel> outward, List<Parcel> homeward)
+    private long[] ReachOf(LoadedKernel kernel, (LaunchShape, object?[])? launch)
+    {
+        long[] reach = new long[1 + 3 * kernel.Function.Parameters.Length];
+        reach.AsSpan().Fill(Unknown);
+        if (launch is var (shape, arguments))
+        {
+            device.FindReach(kernel, shape, arguments, reach);
+        }
+        return reach;
+    }
+
+    private IEnumerable<Pause> Launch(LoadedKernel kernel, LaunchShape shape, object?[] arguments)
+    {
+        device.Run(kernel, shape, arguments);
+        yield break;
+    }
+
+    private IEnumerable<Pause> RunBeside(Piece piece, List<Parcel> outward, List<Parcel> homeward)
     {
         Transfer[] transfers = [.. outward.Select(parcel => parcel.Outward()), .. homeward.Select(parcel => parcel.Homeward())];
         if (transfers.Length > 0)
         {
+            yield return Pause.ForDevice;
             device.Synchronize();
         }
-        device.Run(piece.Kernel, piece.Shape, piece.Arguments);
+        foreach (Pause pause in piece.Launches)
+        {
+            yield return pause;
+        }
         if (transfers.Length > 0)
         {
             device.Exchange(transfers);
@@ -108,7 +136,7 @@ internal sealed class HostTraffic(Device device, List<ArrayUse> uses)
 
     private readonly record struct Part(Piece Piece, int First, int End, bool IsCovered);
 
-    private sealed record Piece(LoadedKernel Kernel, LaunchShape Shape, object?[] Arguments, long[] Reach, bool KnowsIterations)
+    private sealed record Piece(IEnumerable<Pause> Launches, long[] Reach, bool KnowsIterations)
     {
         public List<Parcel> Outward { get; } = [];
 

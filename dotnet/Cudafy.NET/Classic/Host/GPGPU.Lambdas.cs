@@ -3,43 +3,9 @@ using Cudafy.Loops;
 
 namespace Cudafy.Host;
 
-// Loops and reductions over lambdas, and the arrays that they work on. The build step finds their calls by the attribute.
+// Reductions over lambdas, and prefix sums. The build step finds their calls by the attribute.
 public abstract partial class GPGPU
 {
-    /// <summary>Makes an array of zeros on this device.</summary>
-    public DeviceArray<T> CreateArray<T>(int length)
-        where T : unmanaged
-    {
-        ArgumentOutOfRangeException.ThrowIfNegative(length);
-        return Core.CreateArray<T>(length).Leased();
-    }
-
-    /// <summary>Makes an array on this device that holds a copy of the values.</summary>
-    public DeviceArray<T> CreateArray<T>(ReadOnlySpan<T> values)
-        where T : unmanaged
-    {
-        Core.RefuseRecording("A copy from a span");
-        var array = new DeviceArray<T>(Core.AllocateMemory(ElementType.Of<T>(), values.Length)).Leased();
-        array.CopyFrom(values);
-        return array;
-    }
-
-    /// <summary>
-    /// Runs <paramref name="body"/> for each index on this device, in no particular order. What it captures is read
-    /// now. Host arrays are copied in, and those that it writes hold their results on return.
-    /// </summary>
-    /// <exception cref="CudafyLanguageException">The lambda, or something that it captures, cannot go to a device.</exception>
-    [LambdaKernel(typeof(ForKernels), nameof(ForKernels.For))]
-    public void For(int fromInclusive, int toExclusive, Action<int> body) => _loops.For(fromInclusive, toExclusive, body);
-
-    /// <summary>
-    /// Runs <paramref name="body"/> for each row and column, as <see cref="For(int, int, Action{int})"/> does for
-    /// each index. Neighbouring threads get neighbouring columns, so use the column as an array's last index.
-    /// </summary>
-    [LambdaKernel(typeof(ForKernels), nameof(ForKernels.For2D))]
-    public void For(int fromRow, int toRow, int fromColumn, int toColumn, Action<int, int> body) =>
-        _loops.For(fromRow, toRow, fromColumn, toColumn, body);
-
     /// <summary>Combines the elements for a range of indices, in order but in any grouping, and waits for the result.</summary>
     /// <param name="fromInclusive">The first index.</param>
     /// <param name="toExclusive">One past the last index.</param>

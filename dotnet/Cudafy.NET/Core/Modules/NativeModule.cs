@@ -56,7 +56,7 @@ internal sealed partial class NativeModule(ModuleHandle handle, Assembly[] conte
             Translation.DefinitionName(type),
             kernel.Name,
             Array.ConvertAll(Translation.TypeArguments(type, kernel), argument => argument.ToString()),
-            Array.ConvertAll(lambdas, lambda => $"{lambda.DeclaringType}::{lambda.Name}"));
+            Array.ConvertAll(lambdas, lambda => $"{OwnerOf(lambda)}::{lambda.Name}"));
         foreach (int index in (_kernels ??= IndexKernels()).GetValueOrDefault(key) ?? [])
         {
             // Captured values have taken the place of a lambda's parameter.
@@ -66,6 +66,10 @@ internal sealed partial class NativeModule(ModuleHandle handle, Assembly[] conte
             }
         }
     }
+
+    // The manifest gives no type arguments for an owner. Those of ours are the kernel's, and any other generic one finds nothing.
+    private static string? OwnerOf(MethodInfo lambda) =>
+        lambda.Module == typeof(NativeModule).Module ? Translation.DefinitionName(lambda.DeclaringType!) : lambda.DeclaringType?.ToString();
 
     private static string KeyOf(string type, string method, string[] typeArguments, string[] lambdas) =>
         string.Join('\n', [type, method, .. typeArguments, "", .. lambdas]);

@@ -56,10 +56,26 @@ public class DeviceArrayTests
     }
 
     [Fact]
-    public void TheHostCannotIndexIt()
+    public void TheHostReadsAnElementAsItIsThen()
     {
-        using DeviceArray<int> a = _gpu.CreateArray<int>(1);
-        Assert.Contains("CopyTo", Assert.Throws<InvalidOperationException>(() => a[0]).Message);
+        using DeviceArray<int> a = _gpu.CreateArray<int>(200);
+        Assert.Equal(0, a[199]);
+        _gpu.For(0, a.Length, i => a[i] = i);
+        Assert.Equal((199, 198, 71), (a[199], a[^2], a[70..][1]));
+        Assert.Throws<IndexOutOfRangeException>(() => a[..5][5]);
+    }
+
+    [Fact]
+    public void AWriteOnTheHostFailsTheNextUse()
+    {
+        DeviceArray<int> a = _gpu.CreateArray<int>(200);
+        Action[] uses = [() => a.ToArray(), () => _ = a[130], () => _gpu.For(0, 1, i => a[i] = 1), () => _gpu.Launch(1, 1, Number, a), a.Dispose];
+        foreach (Action use in uses)
+        {
+            // The reference is taken before the sum runs, and written after.
+            a[100..][30] = _gpu.Sum(0, 1, i => a[i] + 1);
+            Assert.Contains("element 130", Assert.Throws<InvalidOperationException>(use).Message);
+        }
     }
 
     [Fact]

@@ -96,7 +96,7 @@ public class RealTypeTests
     {
         Delegate sum = Cudafy.Loops.FoldKernels.Sum<int>;
         var declared = new Cudafy.Loops.LoopKernel(Gpu.Core, new(sum.Method, [element.Method], ClosureShape.Declared), forget: () => { });
-        return declared.For(element, null, out _) == declared;
+        return declared.For([element], out _) == declared;
     }
 
     private interface IRanked

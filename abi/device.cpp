@@ -77,6 +77,10 @@ cudafy_status cudafy_bridge_choose_emulator_mode(const char* setting, int32_t* c
     return guard([&] { *choice = static_cast<int32_t>(choose_emulator_mode(setting)); });
 }
 
+cudafy_status cudafy_bridge_when_idle(cudafy_device* device, void (*function)(void*), void* argument) {
+    return with_device(device, [&](Context& context) { context.when_idle(function, argument); });
+}
+
 cudafy_status cudafy_bridge_report_at_exit(cudafy_device* device) {
     return with_device(device, [](Context& context) { context.report_at_exit(); });
 }

@@ -10,6 +10,8 @@ CUDAFY_API cudafy_status cudafy_bridge_choose_device(cudafy_device_kind requeste
 CUDAFY_API cudafy_status cudafy_bridge_choose_emulator_mode(const char* setting, int32_t* choice);
 // Waits for launches that may have faulted, and prints the faults that no call has reported.
 CUDAFY_API cudafy_status cudafy_bridge_report_at_exit(cudafy_device* device);
+// Has the function called, on any thread, once the queued work has ended, even by a crash. It must not call the device.
+CUDAFY_API cudafy_status cudafy_bridge_when_idle(cudafy_device* device, void (*function)(void*), void* argument);
 // Whether kernels can use the memory at an address.
 CUDAFY_API cudafy_status cudafy_bridge_can_reach(cudafy_device* device, uint64_t address, int32_t* result);
 // Frees an array that the program can no longer reach, once no graph uses it.

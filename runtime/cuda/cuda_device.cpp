@@ -8,6 +8,7 @@
 #include "support/error.h"
 
 #include <cstdio>
+#include <mutex>
 
 namespace cudafy::cuda {
 namespace {
@@ -82,28 +83,33 @@ public:
     void free_pinned(void* pointer) override { check(context_.bind().free_pinned(pointer), "free pinned memory"); }
 
     void copy_to_device(Address to, const void* from, std::size_t bytes, CopyOrder order) override {
-        if (captures(capture_, order.stream))
+        if (order.blocking) {
+            if (!with_copiers(
+                    [&] { return small_copier_.upload(to, from, bytes) || staged_copier_.upload(to, from, bytes); }))
+                check(context_.bind().upload(to, from, bytes), "copy to the GPU");
+        } else if (captures(capture_, order.stream)) {
             capture_->add(CopyNode{on_host(from), on_device(to), bytes});
-        else if (!order.blocking)
+        } else {
             check(context_.bind().upload_async(to, from, bytes, order.stream), "copy to the GPU");
-        else if (!small_copier_.upload(to, from, bytes) && !staged_copier_.upload(to, from, bytes))
-            check(context_.bind().upload(to, from, bytes), "copy to the GPU");
+        }
     }
 
     void copy_from_device(void* to, Address from, std::size_t bytes, CopyOrder order) override {
-        if (captures(capture_, order.stream)) {
-            capture_->add(CopyNode{on_device(from), on_host(to), bytes});
-        } else if (!order.blocking) {
-            check(context_.bind().download_async(to, from, bytes, order.stream), "copy from the GPU");
-        } else {
-            if (!small_copier_.download(to, from, bytes) && !staged_copier_.download(to, from, bytes))
+        if (order.blocking) {
+            if (!with_copiers([&] {
+                    return small_copier_.download(to, from, bytes) || staged_copier_.download(to, from, bytes);
+                }))
                 check(context_.bind().download(to, from, bytes), "copy from the GPU");
             flush_kernel_output();
+        } else if (captures(capture_, order.stream)) {
+            capture_->add(CopyNode{on_device(from), on_host(to), bytes});
+        } else {
+            check(context_.bind().download_async(to, from, bytes, order.stream), "copy from the GPU");
         }
     }
 
     void exchange(std::span<const Transfer> transfers) override {
-        if (!staged_copier_.exchange(transfers))
+        if (!with_copiers([&] { return staged_copier_.exchange(transfers); }))
             Device::exchange(transfers);
     }
 
@@ -141,6 +147,18 @@ public:
 
     void enqueue(Stream stream, void (*function)(void*), void* argument) override {
         check(context_.bind().launch_host_function(stream, function, argument), "queue a copy on the host");
+    }
+
+    // After a crash the driver skips a host function, but not a callback.
+    void when_idle(HostFunction function, void* argument) override {
+        using Call = std::pair<HostFunction, void*>;
+        const StreamCallback run = [](Handle, Result, void* own) {
+            const std::unique_ptr<Call> call(static_cast<Call*>(own));
+            call->first(call->second);
+        };
+        auto call = std::make_unique<Call>(function, argument);
+        check(context_.bind().add_stream_callback(nullptr, run, call.get(), 0), "wait for the GPU");
+        std::ignore = call.release();
     }
 
     std::unique_ptr<Stopwatch> make_stopwatch() override { return std::make_unique<EventStopwatch>(context_); }
@@ -203,9 +221,17 @@ public:
 private:
     static CudaDevice& gpu(Device& peer) { return static_cast<CudaDevice&>(peer); }
 
+    // They serve one copy at a time. Another does not wait for them, but goes through the driver.
+    template <typename Copy>
+    bool with_copiers(Copy copy) {
+        const std::unique_lock lock(copiers_, std::try_to_lock);
+        return lock && copy();
+    }
+
     DeviceProperties properties_;
     PrimaryContext context_;
     MemoryPool pool_;
+    std::mutex copiers_;
     SmallCopier small_copier_;
     StagedCopier staged_copier_;
     Capture capture_;

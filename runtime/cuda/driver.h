@@ -14,6 +14,7 @@ using Result = int;
 // A context, stream, event, module, function, pool, link or graph.
 using Handle = void*;
 using HostFunction = void (*)(void*);
+using StreamCallback = void (*)(Handle, Result, void*);
 
 #define CUDAFY_CONSTANT(name, original, value) inline constexpr int name = value;
 #include "cuda/driver.def"

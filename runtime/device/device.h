@@ -1,6 +1,7 @@
 // What a device implements. Handles, range checks, argument packing and fault messages are in shared code above it
 // (host/), which passes only valid addresses and launches, and calls a device from one thread at a time.
-// Only `synchronize` and the members that may compile run beside other calls. Errors leave the device usable.
+// Only `synchronize`, a GPU's blocking copies and the members that may compile run beside other calls. Errors leave the
+// device usable.
 #pragma once
 
 #include "device/properties.h"
@@ -173,6 +174,8 @@ public:
     virtual void synchronize(Stream /*stream*/) {}
     // Runs a function on the host in stream order. It must not call the device.
     virtual void enqueue(Stream /*stream*/, void (*function)(void*), void* argument) { function(argument); }
+    // The same, once all that is queued has ended, even by a crash.
+    virtual void when_idle(void (*function)(void*), void* argument) { function(argument); }
 
     // Only a device that tunes has them.
     virtual std::unique_ptr<Stopwatch> make_stopwatch() { return nullptr; }

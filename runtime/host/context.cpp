@@ -164,21 +164,27 @@ Stream Context::stream_handle(int id) {
 void Context::synchronize(int id) {
     const std::shared_lock waiter(waiting_);
     Lock lock = enter_unrecorded("Waiting");
-    const Stream stream = existing_stream(id);
+    wait_unlocked(lock, existing_stream(id));
+    report_fault();
+}
+
+void Context::when_idle(void (*function)(void*), void* argument) {
+    const Lock lock = enter_unrecorded("Waiting");
+    device_->when_idle(function, argument);
+}
+
+void Context::wait_unlocked(Lock& lock, Stream stream) {
+    const std::uint64_t launches = launches_;
     lock.unlock();
     device_->synchronize(stream);
     lock.lock();
     // Another thread may have launched meanwhile, and only finished launches may leave the watch.
-    if (!watching_.empty()) {
-        device_->synchronize(stream);
-        collect_faults(stream);
-    }
-    report_fault();
+    collect_faults(stream, launches_ == launches);
 }
 
-void Context::collect_faults(Stream stream) {
+void Context::collect_faults(Stream stream, bool ends_watch) {
     for (LoadedProgram* loaded : watching_) {
-        if (auto fault = loaded->take_fault(stream))
+        if (auto fault = loaded->take_fault(stream, ends_watch))
             faults_.push_back(std::move(*fault));
     }
     std::erase_if(watching_, [](const LoadedProgram* loaded) { return !loaded->is_watching(); });

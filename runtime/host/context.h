@@ -47,6 +47,8 @@ public:
     void destroy_stream(int id);
     Stream stream_handle(int id);
     void synchronize(int id);
+    // Has the function called, on any thread, once the work that is queued has ended. It must not call the device.
+    void when_idle(void (*function)(void*), void* argument);
     void start_timer();
     float stop_timer();
     bool can_access(Context& peer);
@@ -89,6 +91,14 @@ public:
 private:
     using Lock = std::unique_lock<std::mutex>;
     class Launching;
+    class Copying;
+
+    // Memory that a copy is using without the lock.
+    struct Borrowed {
+        int copies = 0;
+        // Set if it was freed meanwhile, which the last copy then completes.
+        Address freed = 0;
+    };
 
     // Locks, and fails if the device was closed. The functions after these three expect the lock to be held.
     Lock enter();
@@ -111,7 +121,9 @@ private:
     const Recording& graph_with_code(Lock& lock, cudafy_graph id);
     void check_alive(const Recording& recorded) const;
     // Call when `stream` has finished. Faults are kept until they are reported, one for each call.
-    void collect_faults(Stream stream);
+    void collect_faults(Stream stream, bool ends_watch = true);
+    // Lets go of the lock meanwhile, so `waiting_` must be held. Collects the stream's faults.
+    void wait_unlocked(Lock& lock, Stream stream);
     void report_fault();
     // Waits for the device, and prints them, since no call is left to fail.
     void tell_unreported_faults();
@@ -129,11 +141,13 @@ private:
     void submit(int stream, std::initializer_list<ArrayId> arrays, Bytes written, Work work);
     // Follows each write, on its stream. If it was to a variable, all of the program's kernels get the value.
     void spread(const Bytes& written, Stream stream);
+    // With `stream` and `staging` as copy_to_device takes them.
+    void copy_with_host(const HostElements& copy, int stream, void* staging);
     void copy_on_host(Stream stream, void* to, const void* from, std::size_t bytes);
     void copy_overlapping(Address to, Address from, std::size_t bytes, int stream);
     void copy_to_peer(Context& peer, Address to, Address from, std::size_t bytes, int stream);
 
-    // Held shared while a thread waits for the device without `mutex_`, so that what it waits for stays. Taken first.
+    // Held shared while a thread waits or copies without `mutex_`, so that what it waits for stays. Taken first.
     std::shared_mutex waiting_;
     std::mutex mutex_;
     std::unique_ptr<Device> device_;
@@ -146,11 +160,13 @@ private:
     variants::Compiles compiles_;
     ArrayTable arrays_;
     std::vector<ArrayId> abandoned_;
+    std::map<ArrayId, Borrowed> borrowed_;
     std::set<void*> pinned_;
     std::map<int, Stream> streams_;
     std::map<cudafy_program, std::shared_ptr<LoadedProgram>> programs_;
     // Those of them with launches that may have faulted.
     std::vector<LoadedProgram*> watching_;
+    std::uint64_t launches_ = 0;
     std::map<cudafy_graph, Recording> graphs_;
     std::unique_ptr<Recording> recording_;
     std::thread::id recorder_;

@@ -172,6 +172,7 @@ void Context::after_launch(LoadedProgram& loaded, std::uint32_t kernel, variants
             throw Fault(*fault);
         return;
     }
+    ++launches_;
     const bool was_watching = loaded.is_watching();
     loaded.watch(kernel, form, stream);
     if (!was_watching && loaded.is_watching())

@@ -31,6 +31,45 @@ Bytes locate(const ArrayTable& arrays, Elements elements, const char* role) {
 
 } // namespace
 
+// Lets go of a GPU's lock while it lives, and keeps the memory of the copies' arrays even if they are freed.
+class Context::Copying {
+public:
+    Copying(Context& context, Lock& lock, std::span<const HostElements> copies) : context_(context), lock_(lock) {
+        if (context.kind_ == DeviceKind::Emulator)
+            return;
+        for (const HostElements& copy : copies) {
+            const ArrayId owner = context.arrays_.at(copy.elements.array).owner;
+            owners_.push_back(owner != 0 ? owner : copy.elements.array);
+            ++context.borrowed_[owners_.back()].copies;
+        }
+        lock.unlock();
+    }
+    Copying(const Copying&) = delete;
+    Copying& operator=(const Copying&) = delete;
+
+    ~Copying() {
+        if (!lock_)
+            lock_.lock();
+        for (const ArrayId owner : owners_) {
+            if (--context_.borrowed_[owner].copies == 0)
+                complete_free(context_.borrowed_.extract(owner).mapped().freed);
+        }
+    }
+
+private:
+    void complete_free(Address address) noexcept {
+        try {
+            if (address != 0)
+                context_.device_->free(address);
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the GPU has crashed, as its next call says.
+        }
+    }
+
+    Context& context_;
+    Lock& lock_;
+    std::vector<ArrayId> owners_;
+};
+
 ArrayId Context::allocate(const cudafy_shape& shape, bool is_zeroed) {
     Array array = Array::shaped(shape, Ownership::Allocated);
     const Lock lock = enter();
@@ -109,8 +148,12 @@ void Context::release(ArrayId id) {
     if (array.ownership == Ownership::Variable)
         fail(ErrorKind::Host, "A variable cannot be freed: it goes with its module.");
     arrays_.remove(id);
-    if (array.ownership == Ownership::Allocated)
-        device_->free(array.address);
+    if (array.ownership == Ownership::Allocated) {
+        if (const auto borrowed = borrowed_.find(id); borrowed != borrowed_.end())
+            borrowed->second.freed = array.address;
+        else
+            device_->free(array.address);
+    }
     if (array.count > 0 && array.ownership == Ownership::Wrapped)
         device_->disown(array.address);
 }
@@ -124,6 +167,8 @@ void* Context::allocate_pinned(std::size_t bytes) {
 }
 
 void Context::free_pinned(void* pointer) {
+    // A blocking copy may be using it.
+    const std::unique_lock waiters(waiting_);
     const Lock lock = enter();
     if (pointer != nullptr && !pinned_.contains(pointer))
         fail(ErrorKind::Host, "The pointer is not pinned host memory of this device, or it was freed already.");
@@ -172,49 +217,57 @@ void Context::copy_on_host(Stream stream, void* to, const void* from, std::size_
     std::ignore = copy.release();
 }
 
-void Context::copy_to_device(Elements to, const void* from, int stream, void* staging) {
-    const Lock lock = enter();
-    const Bytes device = locate(arrays_, to, "device array");
-    use_host_memory(from, device.size);
+void Context::copy_with_host(const HostElements& copy, int stream, void* staging) {
+    const std::shared_lock waiter(waiting_);
+    Lock lock = enter();
+    const bool blocks = stream < 0 && recording() == nullptr;
+    if (blocks) {
+        if (!watching_.empty())
+            wait_unlocked(lock, nullptr);
+        report_fault();
+    }
+    const Bytes device = locate(arrays_, copy.elements, "device array");
+    use_host_memory(copy.host, device.size);
     if (staging != nullptr)
         use_host_memory(staging, device.size);
     const bool staged = staging != nullptr && stream >= 0 && recording() == nullptr;
-    if (stream < 0 && recording() == nullptr)
-        report_earlier_faults();
-    submit(stream, {to.array}, device, [=, this](CopyOrder order) {
+    const auto work = [=, this](CopyOrder order) {
         if (device.size == 0)
             return;
-        if (staged)
-            copy_on_host(order.stream, staging, from, device.size);
-        device_->copy_to_device(device.address, staged ? staging : from, device.size, order);
-    });
+        if (staged && copy.is_upload)
+            copy_on_host(order.stream, staging, copy.host, device.size);
+        if (copy.is_upload)
+            device_->copy_to_device(device.address, staged ? staging : copy.host, device.size, order);
+        else
+            device_->copy_from_device(staged ? staging : copy.host, device.address, device.size, order);
+        if (staged && !copy.is_upload)
+            copy_on_host(order.stream, copy.host, staging, device.size);
+    };
+    if (blocks && device.program == 0) {
+        const Copying copying(*this, lock, {&copy, 1});
+        work(CopyOrder{});
+    } else {
+        submit(stream, {copy.elements.array}, copy.is_upload ? device : Bytes{}, work);
+    }
+}
+
+void Context::copy_to_device(Elements to, const void* from, int stream, void* staging) {
+    copy_with_host({to, const_cast<void*>(from), true}, stream, staging);
 }
 
 void Context::copy_from_device(Elements from, void* to, int stream, void* staging) {
-    const Lock lock = enter();
-    const Bytes device = locate(arrays_, from, "device array");
-    use_host_memory(to, device.size);
-    if (staging != nullptr)
-        use_host_memory(staging, device.size);
-    const bool staged = staging != nullptr && stream >= 0 && recording() == nullptr;
-    if (stream < 0 && recording() == nullptr)
-        report_earlier_faults();
-    submit(stream, {from.array}, {}, [=, this](CopyOrder order) {
-        if (device.size == 0)
-            return;
-        device_->copy_from_device(staged ? staging : to, device.address, device.size, order);
-        if (staged)
-            copy_on_host(order.stream, to, staging, device.size);
-    });
+    copy_with_host({from, to, false}, stream, staging);
 }
 
 void Context::exchange(std::span<const HostElements> copies) {
-    const Lock lock = enter();
+    const std::shared_lock waiter(waiting_);
+    Lock lock = enter();
     std::vector<Transfer> transfers;
     for (const HostElements& copy : copies) {
         const Bytes device = locate(arrays_, copy.elements, "device array");
         transfers.push_back({static_cast<std::byte*>(copy.host), device.address, device.size, copy.is_upload});
     }
+    const Copying copying(*this, lock, copies);
     device_->exchange(transfers);
 }
 

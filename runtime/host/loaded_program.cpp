@@ -256,7 +256,7 @@ void LoadedProgram::watch(std::uint32_t kernel, variants::Form form, Stream stre
         watched_.push_back(launch);
 }
 
-std::optional<Fault> LoadedProgram::take_fault(Stream stream) {
+std::optional<Fault> LoadedProgram::take_fault(Stream stream, bool ends_watch) {
     const auto has_finished = [&](const Watched& launch) { return stream == nullptr || launch.stream == stream; };
     if (std::ranges::none_of(watched_, has_finished))
         return std::nullopt;
@@ -268,7 +268,8 @@ std::optional<Fault> LoadedProgram::take_fault(Stream stream) {
         if (record && std::ranges::count(launched, launch.kernel) == 0)
             launched.push_back(launch.kernel);
     }
-    std::erase_if(watched_, has_finished);
+    if (ends_watch)
+        std::erase_if(watched_, has_finished);
     return record ? std::optional(describe_fault(*record, module_, id(), launched)) : std::nullopt;
 }
 

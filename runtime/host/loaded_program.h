@@ -51,8 +51,9 @@ public:
     // For any other: notes a launch, if it can fault.
     void watch(std::uint32_t kernel, variants::Form form, Stream stream);
     bool is_watching() const { return !watched_.empty(); }
-    // Call when `stream` has finished, or all have if it is the default one.
-    std::optional<Fault> take_fault(Stream stream);
+    // Call when `stream` has finished, or all have if it is the default one. The watch must go on if more was launched
+    // since.
+    std::optional<Fault> take_fault(Stream stream, bool ends_watch = true);
 
 private:
     struct Entry {

@@ -1,3 +1,4 @@
+#include "abi/device_bridge.h"
 #include "gpu_fixture.h"
 
 #include <cstdlib>
@@ -90,6 +91,33 @@ TEST_F(Faults, SurfaceOnceAtTheNextBlockingCall) {
                  "index 9 is out of range for length 4 in dimension 1 of 'a'.");
     ASSERT_OK(launch("first"));
     EXPECT_OK(cudafy_synchronize(gpu_, 0));
+}
+
+TEST_F(Faults, AreDescribedWithTheIndicesOfTheirRound) {
+    using Indices = std::vector<std::int64_t>;
+    const auto indices_of = [&](std::int32_t rank, std::int32_t first, std::int32_t second) {
+        mock::state().kernels["second"] = [=](const auto&) {
+            const FaultRecord record{.site = 1, .round_rank = rank, .round = {first, second}};
+            std::memcpy(mock::state().globals[fault_record_symbol].data(), &record, sizeof record);
+        };
+        EXPECT_OK(launch("second"));
+        EXPECT_EQ(cudafy_synchronize(gpu_, 0), CUDAFY_ERROR_HOST);
+        cudafy_bridge_fault fault{};
+        EXPECT_TRUE(cudafy_bridge_last_fault(&fault));
+        EXPECT_STREQ(fault.exception, "System.IndexOutOfRangeException");
+        EXPECT_EQ(fault.program, program_);
+        return Indices(fault.indices, fault.indices + fault.index_count);
+    };
+    EXPECT_EQ(indices_of(0, 0, 0), Indices{});
+    EXPECT_EQ(indices_of(-(64 + block_rank_unit), 7, 0), Indices{});
+    EXPECT_EQ(indices_of(2, -7, 8), (Indices{-7, 8}));
+    EXPECT_EQ(indices_of(3, 1, -1), Indices{0x1'FFFF'FFFF});
+    EXPECT_EQ(indices_of((1 << 30) - 5, 6, 7), (Indices{-5, 6, 7}));
+    EXPECT_EQ(indices_of(INT32_MIN, 6, 7), (Indices{1 << 30, 6, 7}));
+
+    cudafy_bridge_fault none{};
+    EXPECT_EQ(cudafy_synchronize(gpu_, 9), CUDAFY_ERROR_HOST);
+    EXPECT_FALSE(cudafy_bridge_last_fault(&none));
 }
 
 TEST_F(Faults, NameEveryLaunchedKernelThatReachesTheSite) {

@@ -61,6 +61,9 @@ internal static unsafe partial class Native
     internal static partial int cudafy_bridge_last_fault(NativeFault* fault);
 
     [LibraryImport(Library)]
+    internal static partial Status cudafy_bridge_when_idle(DeviceHandle device, delegate* unmanaged<nint, void> function, nint argument);
+
+    [LibraryImport(Library)]
     internal static partial Status cudafy_bridge_can_reach(DeviceHandle device, ulong address, int* result);
 
     [LibraryImport(Library)]

@@ -369,7 +369,14 @@ Result cuStreamSynchronize(Handle stream) {
 }
 
 Result cuLaunchHostFunc(Handle stream, HostFunction function, void* argument) {
-    return enqueue(stream, [=] { function(argument); });
+    return enqueue(stream, [=] {
+        if (state().sticky_error == success)
+            function(argument);
+    });
+}
+
+Result cuStreamAddCallback(Handle stream, StreamCallback callback, void* argument, unsigned /*flags*/) {
+    return enqueue(stream, [=] { callback(stream, state().sticky_error, argument); });
 }
 
 Result cuEventCreate(Handle* event, unsigned /*flags*/) {

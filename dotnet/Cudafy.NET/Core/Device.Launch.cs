@@ -13,6 +13,7 @@ internal sealed unsafe partial class Device
 
     public void LaunchBoxed(LoadedKernel kernel, in LaunchShape shape, object?[] arguments)
     {
+        Calls.WaitForEarlier();
         kernel.Prepare();
         if (_emulatorMode == eEmulatorMode.Managed && !IsRecording)
         {
@@ -28,6 +29,7 @@ internal sealed unsafe partial class Device
     [SkipLocalsInit]
     public void LaunchTyped(LoadedKernel kernel, in LaunchShape shape, ReadOnlySpan<TypedArgument> arguments)
     {
+        Calls.WaitForEarlier();
         Argument* packed = stackalloc Argument[StackArguments];
         bool isPlain = _emulatorMode != eEmulatorMode.Managed;
         for (int i = 0; isPlain && i < arguments.Length; i++)

@@ -19,6 +19,7 @@ internal sealed unsafe partial class Device : IDisposable
         Id = id;
         Programs = new ProgramSet(this);
         Statics = new StaticFields(this);
+        Calls = new CallQueue(this);
         if (kind == DeviceKind.Cuda)
         {
             ExitReport.Watch(Handle);
@@ -37,6 +38,18 @@ internal sealed unsafe partial class Device : IDisposable
     public ProgramSet Programs { get; }
 
     public StaticFields Statics { get; }
+
+    public CallQueue Calls { get; }
+
+    /// <summary>This device, once the asynchronous calls made so far have ended. Hold no lock, since they may need it.</summary>
+    public Device InOrder
+    {
+        get
+        {
+            Calls.WaitForEarlier();
+            return this;
+        }
+    }
 
     public bool IsEmulator => Kind == DeviceKind.Emulator;
 

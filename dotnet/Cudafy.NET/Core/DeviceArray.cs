@@ -43,6 +43,16 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
         }
     }
 
+    // An earlier Dispose may still be queued.
+    private Device InOrder
+    {
+        get
+        {
+            _memory.Device.Calls.WaitForEarlier();
+            return Memory.Device;
+        }
+    }
+
     /// <summary>
     /// An element. The host may only read it, which waits for earlier work and makes a copy: a write there is an
     /// <see cref="InvalidOperationException"/> at the array's next use.
@@ -89,7 +99,7 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
             AsSpan().Fill(value);
             return;
         }
-        Memory.Device.Fill(_memory, value);
+        InOrder.Fill(_memory, value);
     }
 
     /// <summary>Replaces the elements with as many from the host.</summary>
@@ -98,7 +108,7 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
         RequireLength(source.Length, nameof(source));
         fixed (T* first = source)
         {
-            Memory.Device.Upload(_memory, 0, first, Length);
+            InOrder.Upload(_memory, 0, first, Length);
         }
     }
 
@@ -108,7 +118,7 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
         RequireLength(destination.Length, nameof(destination));
         fixed (T* first = destination)
         {
-            Memory.Device.Download(_memory, 0, first, Length);
+            InOrder.Download(_memory, 0, first, Length);
         }
     }
 
@@ -120,6 +130,23 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
         return array;
     }
 
+    /// <summary>Queues <see cref="CopyFrom"/>. Leave the source alone until the task ends.</summary>
+    public Task CopyFromAsync(ReadOnlyMemory<T> source, CancellationToken cancellationToken = default)
+    {
+        RequireLength(source.Length, nameof(source));
+        return Enqueue(() => CopyFrom(source.Span), cancellationToken);
+    }
+
+    /// <summary>Queues <see cref="CopyTo"/>.</summary>
+    public Task CopyToAsync(Memory<T> destination, CancellationToken cancellationToken = default)
+    {
+        RequireLength(destination.Length, nameof(destination));
+        return Enqueue(() => CopyTo(destination.Span), cancellationToken);
+    }
+
+    /// <summary>Queues <see cref="ToArray"/>.</summary>
+    public Task<T[]> ToArrayAsync(CancellationToken cancellationToken = default) => Memory.Device.Calls.Enqueue([], ToArray, cancellationToken);
+
     /// <summary>A part of the same memory, as <c>array[start..end]</c> also gives. It ends with this array's memory.</summary>
     public DeviceArray<T> Slice(int start, int length)
     {
@@ -128,16 +155,10 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
         return new DeviceArray<T>(Memory.Device.View(_memory, _memory.Element, start, length)).Leased();
     }
 
-    /// <summary>Frees the memory, and so ends its slices. For a slice, only the slice ends.</summary>
+    /// <summary>Frees the memory after the calls that are queued, and so ends its slices. For a slice, only the slice ends.</summary>
     public void Dispose()
     {
-        lock (_memory)
-        {
-            if (!_memory.Disposed && !_memory.Device.IsDisposed)
-            {
-                _memory.Device.FreeMemoryOf(_memory);
-            }
-        }
+        _memory.Device.Calls.Post(Free);
         (_memory.Owner ?? _memory).HostReads?.RefuseWrites();
     }
 
@@ -153,6 +174,12 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
     }
 
     // The members from here on also serve the arrays with more dimensions, whose memory this one then has.
+    internal Task Enqueue(Action copy, CancellationToken cancellation) => Memory.Device.Calls.Enqueue([], () =>
+    {
+        copy();
+        return true;
+    }, cancellation);
+
     internal int GetLength(int dimension) => _memory.GetDimensions()[dimension];
 
     internal int OffsetOf(int x, int y, int z = 0) => (uint)x < (uint)_memory.XSize && (uint)y < (uint)_memory.YSize && (uint)z < (uint)_memory.ZSize
@@ -190,6 +217,7 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
 
     private ref T ReadOnHost(int index)
     {
+        _memory.Device.Calls.WaitForEarlier();
         RequireAlive();
         if ((uint)index >= (uint)Length)
         {
@@ -200,6 +228,17 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
         DevicePtrEx owner = _memory.Owner ?? _memory;
         long place = (_memory.Address - owner.Address) / sizeof(T) + index;
         return ref LazyInitializer.EnsureInitialized(ref owner.HostReads, static () => new(sizeof(T))).Keep(place, value);
+    }
+
+    private void Free()
+    {
+        lock (_memory)
+        {
+            if (!_memory.Disposed && !_memory.Device.IsDisposed)
+            {
+                _memory.Device.FreeMemoryOf(_memory);
+            }
+        }
     }
 
     private void RequireAlive() => ObjectDisposedException.ThrowIf(_memory.Disposed || _memory.Device.IsDisposed, this);

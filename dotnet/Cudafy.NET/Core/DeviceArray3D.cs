@@ -52,6 +52,23 @@ public sealed class DeviceArray3D<T> : IDisposable, IDeviceArray
         return array;
     }
 
-    /// <summary>Frees the memory.</summary>
+    /// <summary>Queues <see cref="CopyFrom"/>. Leave the source alone until the task ends.</summary>
+    public Task CopyFromAsync(T[,,] source, CancellationToken cancellationToken = default)
+    {
+        _ = Flat.ElementsOf(source);
+        return Flat.Enqueue(() => CopyFrom(source), cancellationToken);
+    }
+
+    /// <summary>Queues <see cref="CopyTo"/>.</summary>
+    public Task CopyToAsync(T[,,] destination, CancellationToken cancellationToken = default)
+    {
+        _ = Flat.ElementsOf(destination);
+        return Flat.Enqueue(() => CopyTo(destination), cancellationToken);
+    }
+
+    /// <summary>Queues <see cref="ToArray"/>.</summary>
+    public Task<T[,,]> ToArrayAsync(CancellationToken cancellationToken = default) => Flat.Memory.Device.Calls.Enqueue([], ToArray, cancellationToken);
+
+    /// <summary>Frees the memory after the calls that are queued.</summary>
     public void Dispose() => Flat.Dispose();
 }

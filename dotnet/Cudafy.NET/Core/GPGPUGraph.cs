@@ -31,6 +31,7 @@ public sealed class GPGPUGraph : IDisposable
     /// <summary>Queues a replay on a stream. Leave its host memory alone until the stream is waited for.</summary>
     public void LaunchAsync(int streamId = 0)
     {
+        _device.Calls.WaitForEarlier();
         Array.ForEach(_tables, table => table.Refresh());
         Native.cudafy_graph_launch(_device.Handle, _id, streamId).Check();
     }

@@ -11,13 +11,14 @@ internal sealed class LoopCall : IDisposable
     private readonly CapturedValues _captured;
     private LoadedKernel? _loaded;
 
-    public LoopCall(LoopKernel declared, ReadOnlySpan<Delegate> lambdas)
+    public LoopCall(LoopKernel declared, ReadOnlySpan<Delegate> lambdas, bool isQueued)
     {
         _kernel = declared.For(lambdas, out object?[] values);
         Device device = _kernel.Device;
         _captured = new CapturedValues(device, _kernel.Captures, values);
+        // As C#, a queued call would see its variables as they are later.
         RunsAsCSharp = device.EmulatorMode == eEmulatorMode.Managed && !device.IsRecording && !_kernel.NeedsCudaSource && !_captured.HasHandle &&
-            !_kernel.CastsDeviceArrays;
+            !_kernel.CastsDeviceArrays && !(isQueued && Device.EmulatorProblem is null);
     }
 
     /// <summary>Whether the caller should use <c>RunAsCSharp</c> instead of <see cref="Launch"/>.</summary>

@@ -26,9 +26,7 @@ internal sealed unsafe partial class LoopRunner
         {
             return Total(FoldKernels.Sum<T>, fromInclusive, toExclusive, element, T.Zero, (total, value) => total + value);
         }
-        Int128 total = IntegerTotal(FoldKernels.Sum<T>, fromInclusive, toExclusive, element);
-        T result = T.CreateTruncating(total);
-        return Int128.CreateTruncating(result) == total ? result : throw Overflow<T>($"The sum, {total},");
+        return Narrowed<T>(IntegerTotal(FoldKernels.Sum<T>, fromInclusive, toExclusive, element));
     }
 
     /// <summary>The true total, by one of the kernels of <see cref="FoldKernels.Sum"/>.</summary>
@@ -39,8 +37,7 @@ internal sealed unsafe partial class LoopRunner
         {
             return Total(kernel, from, to, element, default(WideTotal), (total, value) => total + WideTotal.Of(value)).Value;
         }
-        long bits = Total(kernel, from, to, element, 0L, (total, value) => total + long.CreateTruncating(value));
-        return typeof(T) == typeof(uint) ? (Int128)(ulong)bits : bits;
+        return Widened<T>(Total(kernel, from, to, element, 0L, (total, value) => total + long.CreateTruncating(value)));
     }
 
     public T Min<T>(int fromInclusive, int toExclusive, Func<int, T> element)
@@ -62,9 +59,15 @@ internal sealed unsafe partial class LoopRunner
     {
         RequireScannable(source, destination);
         device.RefuseRecording("A prefix sum");
+        Pause.RunThrough(PrefixSumSteps(source, destination, inclusive));
+    }
+
+    private IEnumerable<Pause> PrefixSumSteps<T>(DeviceArray<T> source, DeviceArray<T> destination, bool inclusive)
+        where T : unmanaged, INumber<T>
+    {
         if (source.Length == 0)
         {
-            return;
+            yield break;
         }
         // Check mode runs the GPU's kernel, so that a machine with no GPU still tests it.
         bool inRuns = device.IsEmulator && device.EmulatorMode != eEmulatorMode.Check;
@@ -72,7 +75,7 @@ internal sealed unsafe partial class LoopRunner
         if (call.RunsAsCSharp)
         {
             PrefixSumAsCSharp(source, destination, inclusive);
-            return;
+            yield break;
         }
         using DeviceArray<int> wrapped = device.CreateArray<int>(1);
         if (inRuns)
@@ -86,6 +89,7 @@ internal sealed unsafe partial class LoopRunner
             using DeviceArray<ulong> states = device.CreateArray<ulong>(ScanKernels.StateWords<T>(source.Length));
             call.Launch(new LaunchShape(ScanKernels.Tiles(source.Length), ScanKernels.BlockSize), source, destination, inclusive, states, wrapped);
         }
+        yield return Pause.ForDevice;
         if (IsInteger<T>() && wrapped.ToArray()[0] != 0)
         {
             throw Overflow<T>("A prefix sum");
@@ -93,6 +97,15 @@ internal sealed unsafe partial class LoopRunner
     }
 
     private static bool IsInteger<T>() => typeof(T).IsPrimitive && typeof(T) != typeof(float) && typeof(T) != typeof(double);
+
+    private static Int128 Widened<T>(long total) => typeof(T) == typeof(uint) ? (Int128)(ulong)total : total;
+
+    private static T Narrowed<T>(Int128 total)
+        where T : INumberBase<T>
+    {
+        T result = T.CreateTruncating(total);
+        return Int128.CreateTruncating(result) == total ? result : throw Overflow<T>($"The sum, {total},");
+    }
 
     private static OverflowException Overflow<T>(string what) =>
         new($"{what} does not fit a {typeof(T)}. Use a wider type; Reduce with (a, b) => a + b wraps.");
@@ -151,7 +164,7 @@ internal sealed unsafe partial class LoopRunner
         using LoopCall call = passesOperator ? BeginLoop(kernel, element, combine) : BeginLoop(kernel, element);
         return call.RunsAsCSharp
             ? FoldAsCSharp(call, kernel.Method.Name, from, to, identity, element, combine)
-            : LaunchFold<T, T>(call, from, to, identity);
+            : RunFold<T, T>(call, from, to, identity);
     }
 
     private TTotal Total<T, TTotal>(Delegate kernel, int from, int to, Func<int, T> element, TTotal zero, Func<TTotal, T, TTotal> add)
@@ -166,26 +179,44 @@ internal sealed unsafe partial class LoopRunner
         using LoopCall call = BeginLoop(kernel, element);
         return call.RunsAsCSharp
             ? FoldAsCSharp(call, nameof(Sum), from, to, zero, element, add)
-            : LaunchFold<TTotal, long>(call, from, to);
+            : RunFold<TTotal, long>(call, from, to);
     }
 
-    // The kernel takes a plan, any other arguments, and an array of TStored that holds a TTotal for each block.
-    private TTotal LaunchFold<TTotal, TStored>(LoopCall call, int from, int to, params ReadOnlySpan<object> others)
+    private TTotal RunFold<TTotal, TStored>(LoopCall call, int from, int to, params ReadOnlySpan<object> others)
         where TTotal : unmanaged
         where TStored : unmanaged
     {
-        FoldPlan plan = FoldsInWarps(from, to)
-            ? FoldPlan.ForWarps(from, to, 16 * device.Multiprocessors)
-            : FoldPlan.ForThreads(FoldSource.ThreadRuns, from, to, 8 * device.Multiprocessors);
-        int each = (sizeof(TTotal) - 1) / sizeof(TStored) + 1;
-        DeviceArray<TStored> partials = TakeScratch<TStored>(plan.Blocks * each);
+        FoldPlan plan = PlanFold(from, to);
+        DeviceArray<TStored> partials = TakeScratch<TStored>(plan.Blocks * StoredPerTotal<TTotal, TStored>());
         using var scratch = new Scratch(this, partials);
+        LaunchFold(call, plan, others, partials);
+        call.Finish();
+        return ReadTotal<TTotal, TStored>(partials);
+    }
+
+    private FoldPlan PlanFold(int from, int to) => FoldsInWarps(from, to)
+        ? FoldPlan.ForWarps(from, to, 16 * device.Multiprocessors)
+        : FoldPlan.ForThreads(FoldSource.ThreadRuns, from, to, 8 * device.Multiprocessors);
+
+    // The kernel takes a plan, any other arguments, and an array that holds a total for each block.
+    private static void LaunchFold(LoopCall call, FoldPlan plan, ReadOnlySpan<object> others, object partials)
+    {
         call.Launch(new LaunchShape(plan.Blocks, FoldKernels.BlockSize), [plan, .. others, partials]);
         if (plan.Blocks > 1)
         {
             call.Launch(new LaunchShape(1, FoldKernels.BlockSize), [plan.Finish(), .. others, partials]);
         }
-        call.Finish();
+    }
+
+    private static int StoredPerTotal<TTotal, TStored>()
+        where TTotal : unmanaged
+        where TStored : unmanaged => (sizeof(TTotal) - 1) / sizeof(TStored) + 1;
+
+    private TTotal ReadTotal<TTotal, TStored>(DeviceArray<TStored> partials)
+        where TTotal : unmanaged
+        where TStored : unmanaged
+    {
+        int each = StoredPerTotal<TTotal, TStored>();
         TStored* result = stackalloc TStored[each];
         device.Download(partials.Memory, 0, result, each);
         return *(TTotal*)result;

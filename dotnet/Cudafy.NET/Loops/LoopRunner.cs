@@ -52,6 +52,15 @@ internal sealed partial class LoopRunner(Device device)
 
     private LoopCall BeginLoop(Delegate kernel, params ReadOnlySpan<Delegate> lambdas)
     {
+        device.Calls.WaitForEarlier();
+        return new LoopCall(KernelFor(kernel, lambdas), lambdas, isQueued: false);
+    }
+
+    // This reads the captures, and does nothing on the device yet.
+    private LoopCall BeginQueued(Delegate kernel, params ReadOnlySpan<Delegate> lambdas) => new(KernelFor(kernel, lambdas), lambdas, isQueued: true);
+
+    private LoopKernel KernelFor(Delegate kernel, ReadOnlySpan<Delegate> lambdas)
+    {
         device.RequireOpen();
         if (_last is not { } last || !last.Key.Is(kernel, lambdas))
         {
@@ -63,7 +72,7 @@ internal sealed partial class LoopRunner(Device device)
             var key = new LoopKey(new(kernel.Method, methods, ClosureShape.Declared), ProgramSettings.Current);
             _last = last = new(key, _loopKernels.GetOrAdd(key, static (key, runner) => runner.Translate(key), this));
         }
-        return new LoopCall(last.Kernel, lambdas);
+        return last.Kernel;
     }
 
     private LoopKernel Translate(LoopKey key) => new(device, key.Spec, forget: () =>

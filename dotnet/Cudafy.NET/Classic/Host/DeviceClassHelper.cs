@@ -49,6 +49,7 @@ public static class DeviceClassHelper
     private static ResidentObjects ResidentOn(GPGPU gpu)
     {
         ArgumentNullException.ThrowIfNull(gpu);
+        gpu.Core.Calls.WaitForEarlier();
         return Residents.GetValue(gpu, static device => new ResidentObjects(device.Core));
     }
 }

@@ -53,6 +53,6 @@ public abstract partial class GPGPU
     {
         ArgumentNullException.ThrowIfNull(values);
         Core.RefuseRecording("Making an array of the host's values");
-        return new DeviceArray<T>(Core.AllocateCopy(ElementType.Of<T>(), values)).Leased();
+        return new DeviceArray<T>(Core.InOrder.AllocateCopy(ElementType.Of<T>(), values)).Leased();
     }
 }

@@ -5,34 +5,34 @@ public abstract partial class GPGPU
 {
     /// <summary>Allocates a device array and copies a host array into it.</summary>
     public T[] CopyToDevice<T>(T[] hostArray)
-        where T : struct => Core.Register(new T[0], Core.AllocateCopy(ElementType.Of<T>(), hostArray));
+        where T : struct => Core.Register(new T[0], Core.InOrder.AllocateCopy(ElementType.Of<T>(), hostArray));
 
     /// <summary>Allocates a device array and copies a host array into it.</summary>
     public T[,] CopyToDevice<T>(T[,] hostArray)
-        where T : struct => Core.Register(new T[0, 0], Core.AllocateCopy(ElementType.Of<T>(), hostArray));
+        where T : struct => Core.Register(new T[0, 0], Core.InOrder.AllocateCopy(ElementType.Of<T>(), hostArray));
 
     /// <summary>Allocates a device array and copies a host array into it.</summary>
     public T[,,] CopyToDevice<T>(T[,,] hostArray)
-        where T : struct => Core.Register(new T[0, 0, 0], Core.AllocateCopy(ElementType.Of<T>(), hostArray));
+        where T : struct => Core.Register(new T[0, 0, 0], Core.InOrder.AllocateCopy(ElementType.Of<T>(), hostArray));
 
     /// <summary>Allocates a device array and copies text into it, with no terminator.</summary>
     public char[] CopyToDevice(string text) => CopyToDevice(text?.ToCharArray()!);
 
     /// <summary>Copies a whole host array to the start of a device array.</summary>
     public void CopyToDevice<T>(T[] hostArray, T[] devArray)
-        where T : struct => Core.Upload(GetDeviceMemory(devArray), 0, hostArray, 0, hostArray?.LongLength ?? 0);
+        where T : struct => Core.InOrder.Upload(GetDeviceMemory(devArray), 0, hostArray, 0, hostArray?.LongLength ?? 0);
 
     /// <summary>Copies a whole host array to the start of a device array.</summary>
     public void CopyToDevice<T>(T[,] hostArray, T[,] devArray)
-        where T : struct => Core.Upload(GetDeviceMemory(devArray), 0, hostArray, 0, hostArray?.LongLength ?? 0);
+        where T : struct => Core.InOrder.Upload(GetDeviceMemory(devArray), 0, hostArray, 0, hostArray?.LongLength ?? 0);
 
     /// <summary>Copies a whole host array to the start of a device array.</summary>
     public void CopyToDevice<T>(T[,,] hostArray, T[,,] devArray)
-        where T : struct => Core.Upload(GetDeviceMemory(devArray), 0, hostArray, 0, hostArray?.LongLength ?? 0);
+        where T : struct => Core.InOrder.Upload(GetDeviceMemory(devArray), 0, hostArray, 0, hostArray?.LongLength ?? 0);
 
     /// <summary>Copies elements to a device array.</summary>
     public void CopyToDevice<T>(T[] hostArray, int hostOffset, T[] devArray, int devOffset, int count)
-        where T : struct => Core.Upload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count);
+        where T : struct => Core.InOrder.Upload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count);
 
     /// <summary>Copies elements from unmanaged memory to a device array.</summary>
     public void CopyToDevice<T>(IntPtr hostArray, int hostOffset, T[] devArray, int devOffset, int count)
@@ -56,11 +56,11 @@ public abstract partial class GPGPU
 
     /// <summary>Waits for earlier work, then copies elements from a device array.</summary>
     public void CopyFromDevice<T>(T[] devArray, int devOffset, T[] hostArray, int hostOffset, int count)
-        where T : struct => Core.Download(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count);
+        where T : struct => Core.InOrder.Download(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count);
 
     /// <summary>Waits for earlier work, then copies elements from a device array.</summary>
     public void CopyFromDevice<T>(T[,] devArray, int devOffset, T[] hostArray, int hostOffset, int count)
-        where T : struct => Core.Download(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count);
+        where T : struct => Core.InOrder.Download(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count);
 
     /// <summary>Waits for earlier work, then copies elements from a device array to unmanaged memory.</summary>
     public void CopyFromDevice<T>(T[] devArray, int devOffset, IntPtr hostArray, int hostOffset, int count)
@@ -68,15 +68,15 @@ public abstract partial class GPGPU
 
     /// <summary>Waits for earlier work, then reads one element.</summary>
     public T GetValue<T>(T[] devArray, int x)
-        where T : struct => Core.ReadElement<T>(GetDeviceMemory(devArray), x);
+        where T : struct => Core.InOrder.ReadElement<T>(GetDeviceMemory(devArray), x);
 
     /// <summary>Waits for earlier work, then reads one element.</summary>
     public T GetValue<T>(T[,] devArray, int x, int y)
-        where T : struct => Core.ReadElement<T>(GetDeviceMemory(devArray), x, y);
+        where T : struct => Core.InOrder.ReadElement<T>(GetDeviceMemory(devArray), x, y);
 
     /// <summary>Waits for earlier work, then reads one element.</summary>
     public T GetValue<T>(T[,,] devArray, int x, int y, int z)
-        where T : struct => Core.ReadElement<T>(GetDeviceMemory(devArray), x, y, z);
+        where T : struct => Core.InOrder.ReadElement<T>(GetDeviceMemory(devArray), x, y, z);
 
     /// <summary>Copies a whole device array to the start of another.</summary>
     public void CopyOnDevice<T>(T[] srcDevArray, T[] dstDevArray)
@@ -85,28 +85,28 @@ public abstract partial class GPGPU
     /// <summary>Copies elements between device arrays. The ranges may overlap.</summary>
     public void CopyOnDevice<T>(T[] srcDevArray, int srcOffset, T[] dstDevArray, int dstOffset, int count)
         where T : struct =>
-        Core.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count);
+        Core.InOrder.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count);
 
     /// <summary>Copies elements between device arrays. The ranges may overlap.</summary>
     public void CopyOnDevice<T>(T[,] srcDevArray, int srcOffset, T[,] dstDevArray, int dstOffset, int count)
         where T : struct =>
-        Core.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count);
+        Core.InOrder.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count);
 
     /// <summary>Copies elements between device arrays. The ranges may overlap.</summary>
     public void CopyOnDevice<T>(T[,,] srcDevArray, int srcOffset, T[,,] dstDevArray, int dstOffset, int count)
         where T : struct =>
-        Core.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count);
+        Core.InOrder.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count);
 
     /// <summary>Copies elements between device arrays. The ranges may overlap.</summary>
     public void CopyOnDevice<T>(
         DevicePtrEx srcDevArray, int srcOffset, DevicePtrEx dstDevArray, int dstOffset, int count)
-        where T : struct => Core.CopyBetween(Holding<T>(srcDevArray), srcOffset, Holding<T>(dstDevArray), dstOffset, count);
+        where T : struct => Core.InOrder.CopyBetween(Holding<T>(srcDevArray), srcOffset, Holding<T>(dstDevArray), dstOffset, count);
 
     /// <summary>Copies elements to an array of another device. Peer access need not be enabled.</summary>
     public void CopyDeviceToDevice<T>(T[] src, int srcOffset, GPGPU peer, T[] dst, int dstOffset, int count)
         where T : struct => CopyDeviceToDeviceAsync(src, srcOffset, peer, dst, dstOffset, count, Blocking);
 
-    private void DownloadAll(DevicePtrEx from, Array host) => Core.Download(from, 0, host, 0, from.TotalSize);
+    private void DownloadAll(DevicePtrEx from, Array host) => Core.InOrder.Download(from, 0, host, 0, from.TotalSize);
 
     // Offsets and counts are in elements of T, so the memory's elements must be as large.
     private DevicePtrEx Holding<T>(DevicePtrEx memory)

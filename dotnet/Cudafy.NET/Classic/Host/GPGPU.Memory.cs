@@ -78,10 +78,10 @@ public abstract partial class GPGPU
         where T : struct => Core.Register(new T[0], Core.Wrap(devicePointer, ElementType.Of<T>(), length));
 
     /// <summary>Frees a device array and its views. For a view, only the handle is released.</summary>
-    public void Free(object devArray) => Core.FreeMemoryOf(GetDeviceMemory(devArray));
+    public void Free(object devArray) => Core.InOrder.FreeMemoryOf(GetDeviceMemory(devArray));
 
     /// <summary>Frees all device arrays. Modules, streams and pinned memory stay.</summary>
-    public void FreeAll() => Core.FreeAll();
+    public void FreeAll() => Core.InOrder.FreeAll();
 
     /// <summary>Whether an object is a live device array of this device.</summary>
     public bool IsOnGPU(object data) => Core.IsOnGPU(data);
@@ -110,5 +110,5 @@ public abstract partial class GPGPU
         Core.HandleAt(ptr) ?? throw new CudafyHostException($"No device array starts at 0x{ptr:x}.");
 
     private void Clear(DevicePtrEx memory, int offset, int count) =>
-        Core.Clear(memory, offset, count == 0 ? (long)memory.TotalSize - offset : count, Device.Blocking);
+        Core.InOrder.Clear(memory, offset, count == 0 ? (long)memory.TotalSize - offset : count, Device.Blocking);
 }

@@ -46,6 +46,7 @@ public abstract partial class GPGPU
     {
         ArgumentNullException.ThrowIfNull(module);
         Core.RequireOpen();
+        Core.Calls.WaitForEarlier();
         if (!unload && Modules.Contains(module))
         {
             return;

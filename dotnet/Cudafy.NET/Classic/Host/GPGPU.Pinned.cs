@@ -22,7 +22,7 @@ public abstract unsafe partial class GPGPU
         {
             throw new CudafyHostException("The pointer is null, so it is not pinned host memory of this device.");
         }
-        Native.cudafy_pinned_free(Handle, ptr).Check();
+        Native.cudafy_pinned_free(Core.InOrder.Handle, ptr).Check();
     }
 
     /// <summary>Waits for queued work, then frees all of this device's pinned host memory.</summary>
@@ -30,7 +30,7 @@ public abstract unsafe partial class GPGPU
     {
         if (!IsDisposed)
         {
-            Native.cudafy_pinned_free(Handle, 0).Check();
+            Native.cudafy_pinned_free(Core.InOrder.Handle, 0).Check();
         }
     }
 

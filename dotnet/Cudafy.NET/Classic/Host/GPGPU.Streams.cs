@@ -21,17 +21,17 @@ public abstract partial class GPGPU
     public void Synchronize() => SynchronizeStream(0);
 
     /// <summary>Waits for a stream, and throws if a kernel faulted. The default stream waits for all others.</summary>
-    public void SynchronizeStream(int streamId = 0) => Core.Synchronize(streamId);
+    public void SynchronizeStream(int streamId = 0) => Core.InOrder.Synchronize(streamId);
 
     /// <summary>Waits for a stream, then destroys it.</summary>
-    public void DestroyStream(int streamId) => Core.DestroyStream(Math.Max(streamId, 0));
+    public void DestroyStream(int streamId) => Core.InOrder.DestroyStream(Math.Max(streamId, 0));
 
     /// <summary>Waits for all streams, then destroys them.</summary>
     public void DestroyStreams()
     {
         if (!IsDisposed)
         {
-            Core.DestroyStream(Blocking);
+            Core.InOrder.DestroyStream(Blocking);
         }
     }
 
@@ -63,73 +63,74 @@ public abstract partial class GPGPU
     /// <summary>Queues a copy from pinned host memory.</summary>
     public void CopyToDeviceAsync<T>(
         IntPtr hostArray, int hostOffset, T[] devArray, int devOffset, int count, int streamId = 0)
-        where T : struct => Core.QueueUpload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
+        where T : struct => Core.InOrder.QueueUpload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
 
     /// <summary>Queues a copy from pinned host memory.</summary>
     public void CopyToDeviceAsync<T>(
         IntPtr hostArray, int hostOffset, T[,] devArray, int devOffset, int count, int streamId = 0)
-        where T : struct => Core.QueueUpload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
+        where T : struct => Core.InOrder.QueueUpload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
 
     /// <summary>Queues a copy from pinned host memory.</summary>
     public void CopyToDeviceAsync<T>(
         IntPtr hostArray, int hostOffset, T[,,] devArray, int devOffset, int count, int streamId = 0)
-        where T : struct => Core.QueueUpload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
+        where T : struct => Core.InOrder.QueueUpload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
 
     /// <summary>Queues a copy from pinned host memory.</summary>
     public void CopyToDeviceAsync<T>(
         IntPtr hostArray, int hostOffset, DevicePtrEx devArray, int devOffset, int count, int streamId = 0)
-        where T : struct => Core.QueueUpload(Holding<T>(devArray), devOffset, hostArray, hostOffset, count, streamId);
+        where T : struct => Core.InOrder.QueueUpload(Holding<T>(devArray), devOffset, hostArray, hostOffset, count, streamId);
 
     /// <summary>Queues a copy to pinned host memory.</summary>
     public void CopyFromDeviceAsync<T>(
         T[] devArray, int devOffset, IntPtr hostArray, int hostOffset, int count, int streamId = 0)
-        where T : struct => Core.QueueDownload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
+        where T : struct => Core.InOrder.QueueDownload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
 
     /// <summary>Queues a copy to pinned host memory.</summary>
     public void CopyFromDeviceAsync<T>(
         T[,] devArray, int devOffset, IntPtr hostArray, int hostOffset, int count, int streamId = 0)
-        where T : struct => Core.QueueDownload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
+        where T : struct => Core.InOrder.QueueDownload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
 
     /// <summary>Queues a copy to pinned host memory.</summary>
     public void CopyFromDeviceAsync<T>(
         T[,,] devArray, int devOffset, IntPtr hostArray, int hostOffset, int count, int streamId = 0)
-        where T : struct => Core.QueueDownload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
+        where T : struct => Core.InOrder.QueueDownload(GetDeviceMemory(devArray), devOffset, hostArray, hostOffset, count, streamId);
 
     /// <summary>Queues a copy to pinned host memory.</summary>
     public void CopyFromDeviceAsync<T>(
         DevicePtrEx devArray, int devOffset, IntPtr hostArray, int hostOffset, int count, int streamId = 0)
-        where T : struct => Core.QueueDownload(Holding<T>(devArray), devOffset, hostArray, hostOffset, count, streamId);
+        where T : struct => Core.InOrder.QueueDownload(Holding<T>(devArray), devOffset, hostArray, hostOffset, count, streamId);
 
     /// <summary>Queues a copy between device arrays.</summary>
     public void CopyOnDeviceAsync<T>(
         T[] srcDevArray, int srcOffset, T[] dstDevArray, int dstOffset, int count, int streamId)
         where T : struct =>
-        Core.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count, streamId);
+        Core.InOrder.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count, streamId);
 
     /// <summary>Queues a copy between device arrays.</summary>
     public void CopyOnDeviceAsync<T>(
         T[,] srcDevArray, int srcOffset, T[,] dstDevArray, int dstOffset, int count, int streamId)
         where T : struct =>
-        Core.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count, streamId);
+        Core.InOrder.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count, streamId);
 
     /// <summary>Queues a copy between device arrays.</summary>
     public void CopyOnDeviceAsync<T>(
         T[,,] srcDevArray, int srcOffset, T[,,] dstDevArray, int dstOffset, int count, int streamId)
         where T : struct =>
-        Core.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count, streamId);
+        Core.InOrder.CopyBetween(GetDeviceMemory(srcDevArray), srcOffset, GetDeviceMemory(dstDevArray), dstOffset, count, streamId);
 
     /// <summary>Queues a copy between device arrays.</summary>
     public void CopyOnDeviceAsync<T>(
         DevicePtrEx srcDevArray, int srcOffset, DevicePtrEx dstDevArray, int dstOffset, int count, int streamId)
         where T : struct =>
-        Core.CopyBetween(Holding<T>(srcDevArray), srcOffset, Holding<T>(dstDevArray), dstOffset, count, streamId);
+        Core.InOrder.CopyBetween(Holding<T>(srcDevArray), srcOffset, Holding<T>(dstDevArray), dstOffset, count, streamId);
 
     /// <summary>Queues a copy to an array of another device, on a stream of this one.</summary>
     public void CopyDeviceToDeviceAsync<T>(T[] src, int srcOffset, GPGPU peer, T[] dst, int dstOffset, int count, int stream)
         where T : struct
     {
         ArgumentNullException.ThrowIfNull(peer);
-        Core.CopyBetween(GetDeviceMemory(src), srcOffset, peer.GetDeviceMemory(dst), dstOffset, count, stream);
+        peer.Core.Calls.WaitForEarlier();
+        Core.InOrder.CopyBetween(GetDeviceMemory(src), srcOffset, peer.GetDeviceMemory(dst), dstOffset, count, stream);
     }
 
     /// <summary>Queues a copy from a managed array, through pinned memory. Leave the array alone until the stream is waited for.</summary>
@@ -148,7 +149,7 @@ public abstract partial class GPGPU
         DevicePtrEx memory, int offset, Array host, int hostOffset, int count, int stream, IntPtr staging, bool toDevice)
     {
         RequireSmartCopy();
-        Core.QueueStaged(memory, offset, host, hostOffset, count, stream, staging, toDevice);
+        Core.InOrder.QueueStaged(memory, offset, host, hostOffset, count, stream, staging, toDevice);
     }
 
     private void RequireSmartCopy()

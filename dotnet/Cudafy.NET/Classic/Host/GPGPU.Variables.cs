@@ -81,7 +81,7 @@ public abstract partial class GPGPU
 
     private void WriteConstant(Array fieldValue, Action<DevicePtrEx> write)
     {
-        if (Core.Statics.Holding(fieldValue) is not [_, ..] fields)
+        if (Core.InOrder.Statics.Holding(fieldValue) is not [_, ..] fields)
         {
             throw new CudafyHostException(
                 "The destination is not the array of a [Cudafy] static field that this device has met, in a module, a launch or a loop. " +
@@ -94,6 +94,7 @@ public abstract partial class GPGPU
     private List<(FieldInfo? Field, DevicePtrEx Memory)> Variables(string name, ElementType element)
     {
         ArgumentNullException.ThrowIfNull(name);
+        Core.Calls.WaitForEarlier();
         lock (Programs.Gate)
         {
             List<(FieldInfo?, DevicePtrEx)> found = [];

@@ -87,13 +87,13 @@ public abstract unsafe partial class GPGPU : IDisposable
     public void SetCurrentContext() => Native.cudafy_device_make_current(Handle).Check();
 
     /// <summary>Starts timing from the end of the work queued so far.</summary>
-    public void StartTimer() => Native.cudafy_timer_start(Handle).Check();
+    public void StartTimer() => Native.cudafy_timer_start(Core.InOrder.Handle).Check();
 
     /// <summary>Waits for queued work and returns the milliseconds since <see cref="StartTimer"/>.</summary>
     public float StopTimer()
     {
         float milliseconds;
-        Native.cudafy_timer_stop(Handle, &milliseconds).Check();
+        Native.cudafy_timer_stop(Core.InOrder.Handle, &milliseconds).Check();
         return milliseconds;
     }
 

@@ -1,0 +1,113 @@
+using System.Numerics;
+using Cudafy.Host;
+
+namespace Cudafy.Loops;
+
+// The forms that return at once. Each checks its arguments and reads its captures first, and queues the rest.
+internal sealed partial class LoopRunner
+{
+    public Task<ParallelLoopResult> RunAsync(Loop loop, CancellationToken cancellation)
+    {
+        if (loop.Range.Count == 0)
+        {
+            return device.Calls.Enqueue([], () => LoopEnding.Completed, cancellation);
+        }
+        var run = new LoopRun(device, loop, BeginQueued(loop.Kernel, loop.Lambdas), cancellation);
+        return device.Calls.Enqueue(run.Steps(), () => run.Result, cancellation);
+    }
+
+    public Task<T> ReduceAsync<T>(int from, int to, T identity, Func<int, T> element, Func<T, T, T> combine, CancellationToken cancellation)
+        where T : unmanaged
+    {
+        ArgumentNullException.ThrowIfNull(combine);
+        return FoldAsync(FoldKernels.Reduce<T>, from, to, identity, element, combine, [element, combine], cancellation);
+    }
+
+    public Task<T> SumAsync<T>(int from, int to, Func<int, T> element, CancellationToken cancellation)
+        where T : unmanaged, INumberBase<T>
+    {
+        Delegate kernel = FoldKernels.Sum<T>;
+        return !IsInteger<T>() ? TotalAsync(kernel, from, to, element, T.Zero, (total, value) => total + value, total => total, cancellation)
+            : ElementType.Of<T>().Size == sizeof(long) ? TotalAsync(
+                kernel, from, to, element, default(WideTotal), (total, value) => total + WideTotal.Of(value),
+                total => Narrowed<T>(total.Value), cancellation)
+            : TotalAsync(
+                kernel, from, to, element, 0L, (total, value) => total + long.CreateTruncating(value),
+                total => Narrowed<T>(Widened<T>(total)), cancellation);
+    }
+
+    public Task<long> SmallTotalAsync<T>(Delegate kernel, int from, int to, Func<int, T> element, CancellationToken cancellation)
+        where T : INumberBase<T> =>
+        TotalAsync(kernel, from, to, element, 0L, (total, value) => total + long.CreateTruncating(value), total => total, cancellation);
+
+    public Task<T> MinAsync<T>(int fromInclusive, int toExclusive, Func<int, T> element, CancellationToken cancellation)
+        where T : unmanaged, INumber<T>
+    {
+        ArgumentOutOfRangeException.ThrowIfLessThanOrEqual(toExclusive, fromInclusive);
+        T identity = T.CreateSaturating(double.PositiveInfinity);
+        return FoldAsync(FoldKernels.Min<T>, fromInclusive, toExclusive, identity, element, T.Min, [element], cancellation);
+    }
+
+    public Task<T> MaxAsync<T>(int fromInclusive, int toExclusive, Func<int, T> element, CancellationToken cancellation)
+        where T : unmanaged, INumber<T>
+    {
+        ArgumentOutOfRangeException.ThrowIfLessThanOrEqual(toExclusive, fromInclusive);
+        T identity = T.CreateSaturating(double.NegativeInfinity);
+        return FoldAsync(FoldKernels.Max<T>, fromInclusive, toExclusive, identity, element, T.Max, [element], cancellation);
+    }
+
+    public Task PrefixSumAsync<T>(DeviceArray<T> source, DeviceArray<T> destination, bool inclusive, CancellationToken cancellation)
+        where T : unmanaged, INumber<T>
+    {
+        RequireScannable(source, destination);
+        return device.Calls.Enqueue(PrefixSumSteps(source, destination, inclusive), () => true, cancellation);
+    }
+
+    private Task<T> FoldAsync<T>(
+        Delegate kernel, int from, int to, T identity, Func<int, T> element, Func<T, T, T> combine, Delegate[] lambdas, CancellationToken cancellation)
+        where T : unmanaged
+    {
+        ArgumentNullException.ThrowIfNull(element);
+        T total = identity;
+        IEnumerable<Pause> steps = from >= to ? []
+            : FoldSteps<T, T, T>(BeginQueued(kernel, lambdas), kernel.Method.Name, from, to, identity, element, combine, [identity], end => total = end);
+        return device.Calls.Enqueue(steps, () => total, cancellation);
+    }
+
+    private Task<TResult> TotalAsync<T, TTotal, TResult>(
+        Delegate kernel, int from, int to, Func<int, T> element, TTotal zero, Func<TTotal, T, TTotal> add, Func<TTotal, TResult> result,
+        CancellationToken cancellation)
+        where TTotal : unmanaged
+    {
+        ArgumentNullException.ThrowIfNull(element);
+        TTotal total = zero;
+        IEnumerable<Pause> steps = from >= to ? []
+            : FoldSteps<T, TTotal, long>(BeginQueued(kernel, element), nameof(Sum), from, to, zero, element, add, [], end => total = end);
+        return device.Calls.Enqueue(steps, () => result(total), cancellation);
+    }
+
+    private IEnumerable<Pause> FoldSteps<T, TTotal, TStored>(
+        LoopCall call, string name, int from, int to, TTotal start, Func<int, T> element, Func<TTotal, T, TTotal> combine, object[] others,
+        Action<TTotal> give)
+        where TTotal : unmanaged
+        where TStored : unmanaged
+    {
+        using (call)
+        {
+            if (call.RunsAsCSharp)
+            {
+                give(FoldAsCSharp(call, name, from, to, start, element, combine));
+                yield break;
+            }
+            FoldPlan plan = PlanFold(from, to);
+            DeviceArray<TStored> partials = TakeScratch<TStored>(plan.Blocks * StoredPerTotal<TTotal, TStored>());
+            using var scratch = new Scratch(this, partials);
+            LaunchFold(call, plan, others, partials);
+            foreach (Pause pause in call.Finishing())
+            {
+                yield return pause;
+            }
+            give(ReadTotal<TTotal, TStored>(partials));
+        }
+    }
+}

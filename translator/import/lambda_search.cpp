@@ -31,7 +31,7 @@ const ClrType* type_named_by(Context& context, const Method& method, const metad
 }
 
 const Method* source_behind(Context& context, const Method& method) {
-    const auto attribute = method.definition.attribute("Cudafy", "LambdaSourceAttribute");
+    const auto attribute = method.definition.attribute("Cudafy.Loops", "LambdaSourceAttribute");
     if (!attribute || method.type_arguments.empty()) {
         return nullptr;
     }

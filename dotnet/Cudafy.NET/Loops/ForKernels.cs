@@ -65,4 +65,9 @@ internal static class ForKernels
     [CudafyLaunchBounds(BlockSize)]
     public static void ForEach<T>(GThread thread, int from, int to, Action<T> body, Func<int, T> source) =>
         For(thread, from, to, i => body(source(i)));
+
+    // The build step gives a kernel the type arguments of the call.
+    [CudafyLaunchBounds(BlockSize)]
+    public static void ForRanges<T>(GThread thread, int from, int to, Action<Tuple<T, T>> body, Func<int, Tuple<T, T>> source) =>
+        ForEach(thread, from, to, body, source);
 }

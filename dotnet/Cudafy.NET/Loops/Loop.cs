@@ -73,6 +73,17 @@ internal sealed class Loop
             StateKernels.ForEachIndexedLocal<T, TLocal>, items.Range, [init, body, end, items.At],
             init, (i, state, local) => body(items.At((int)i), state, i, local), end);
 
+    public static Loop ForEach<T>(RangeSource<T> ranges, Action<Tuple<T, T>> body) =>
+        new(ForKernels.ForRanges<T>, Dealing.Ints, ranges.Range, [body, ranges.At], (_, _, i, _) => body(ranges.At((int)i)));
+
+    public static Loop ForEach<T>(RangeSource<T> ranges, Action<Tuple<T, T>, ParallelLoopState> body) =>
+        new(StateKernels.ForRanges<T>, Dealing.Ints, ranges.Range, [body, ranges.At], (_, _, i, state) => body(ranges.At((int)i), state));
+
+    public static Loop ForEach<T, TLocal>(
+        RangeSource<T> ranges, Func<TLocal> init, Func<Tuple<T, T>, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> end) => WithLocal(
+            StateKernels.ForRangesLocal<T, TLocal>, ranges.Range, [init, body, end, ranges.At],
+            init, (i, state, local) => body(ranges.At((int)i), state, local), end);
+
     private static Loop WithLocal<TLocal>(
         Delegate kernel, Box range, Delegate[] lambdas, Func<TLocal> init, Func<long, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> end)
     {

@@ -77,11 +77,11 @@ internal sealed class LoopRun(Device device, Loop loop, LoopCall call, Cancellat
     private IEnumerable<Pause> LaunchWatched()
     {
         bool fitsOneLaunch = _grid.Cut(loop.Range, () => double.PositiveInfinity).First() == loop.Range;
-        return call.LaunchInParts(fitsOneLaunch ? LaunchOf(loop.Range) : null, TimedPieces());
+        return call.LaunchInParts(fitsOneLaunch ? LaunchOf(loop.Range) : null, GrowingPieces());
     }
 
-    // The first piece just fills the device. Each later one is as long as the last one's time suggests.
-    private IEnumerable<Pause> TimedPieces()
+    // The first piece just fills the device. Later ones grow, as far as the last one's time allows if it can be cancelled.
+    private IEnumerable<Pause> GrowingPieces()
     {
         double fill = device.Multiprocessors * ForKernels.BlockSize * (device.IsEmulator ? 1 : 4), wanted = fill;
         foreach (Box piece in _grid.Cut(loop.Range, () => wanted))
@@ -101,7 +101,7 @@ internal sealed class LoopRun(Device device, Loop loop, LoopCall call, Cancellat
                 yield break;
             }
             double growth = Math.Min(PieceSeconds / Stopwatch.GetElapsedTime(start).TotalSeconds, MostGrowth);
-            wanted = Math.Clamp(wanted * growth, fill, MostFillsOfAPiece * fill);
+            wanted = cancellation.CanBeCanceled ? Math.Clamp(wanted * growth, fill, MostFillsOfAPiece * fill) : wanted * MostGrowth;
         }
     }
 

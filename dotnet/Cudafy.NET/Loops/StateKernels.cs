@@ -66,6 +66,17 @@ internal static class StateKernels
         Func<TLocal> localInit, Func<T, ParallelLoopState, long, TLocal, TLocal> body, Action<TLocal> localFinally, Func<int, T> source) =>
         ForLongLocal(thread, start, count, ending, localInit, (i, state, local) => body(source((int)i), state, i, local), localFinally);
 
+    [CudafyLaunchBounds(BlockSize)]
+    public static void ForRanges<T>(
+        GThread thread, int from, int to, ulong[] ending, Action<Tuple<T, T>, ParallelLoopState> body, Func<int, Tuple<T, T>> source) =>
+        ForEach(thread, from, to, ending, body, source);
+
+    [CudafyLaunchBounds(BlockSize)]
+    public static void ForRangesLocal<T, TLocal>(
+        GThread thread, long start, int count, ulong[] ending, Func<TLocal> localInit,
+        Func<Tuple<T, T>, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> localFinally, Func<int, Tuple<T, T>> source) =>
+        ForEachLocal(thread, start, count, ending, localInit, body, localFinally, source);
+
     private static void Enter(ulong[] ending, long index, Action<ParallelLoopState> round)
     {
         ParallelLoopState state = LoopStates.Of(ending, index);

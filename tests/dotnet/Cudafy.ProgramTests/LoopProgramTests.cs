@@ -13,21 +13,17 @@ public class LoopProgramTests : Workspace
     public void LambdasWrittenInACallComeFromTheBuiltModuleAndTheRestAreTranslated()
     {
         Assert.Equal(Results, Program());
-
-        // The module is built from a twin with the same MVID and other constants, so the results tell where code came from.
-        const byte LoadConstant = 0x20;
-        byte[] twin = File.ReadAllBytes(At("Program.dll"));
-        for (int constant = 7001; constant <= 7009; constant++)
-        {
-            int at = twin.AsSpan().IndexOf([LoadConstant, .. BitConverter.GetBytes(constant)]);
-            BitConverter.GetBytes(1).CopyTo(twin, at + 1);
-        }
-
-        File.WriteAllBytes(At("Program.dll"), twin);
-        Succeeds("build", "Program.dll");
-        Use("LOOPS/Program.dll");
+        BuildFromTwin("LOOPS/Program.dll");
         Assert.Contains("PrefixSum<System.Int32>", Succeeds("inspect", "Program.cdfy"));
         Assert.Equal("3|2|1|7006|7007|1|7009|2", Program());
+    }
+
+    [Fact]
+    public void TheBuildFindsEveryFormOfLoop()
+    {
+        Use("HABITS/Program.dll");
+        BuildFromTwin("HABITS/Program.dll");
+        Assert.Equal("1|1|1|1|1|1|1|1|1", Program());
     }
 
     [Fact]
@@ -69,5 +65,21 @@ public class LoopProgramTests : Workspace
         File.Copy(Own("libcudafy.so"), At("libcudafy.so"));
         File.Delete(At("libcudafy_llvm.so"));
         Assert.Equal(Results, Program());
+    }
+
+    // The module is built from a twin with the same MVID and other constants, so the results tell where code came from.
+    private void BuildFromTwin(string program)
+    {
+        const byte LoadConstant = 0x20;
+        byte[] twin = File.ReadAllBytes(At("Program.dll"));
+        for (int constant = 7001; constant <= 7009; constant++)
+        {
+            int at = twin.AsSpan().IndexOf([LoadConstant, .. BitConverter.GetBytes(constant)]);
+            BitConverter.GetBytes(1).CopyTo(twin, at + 1);
+        }
+
+        File.WriteAllBytes(At("Program.dll"), twin);
+        Succeeds("build", "Program.dll");
+        Use(program);
     }
 }

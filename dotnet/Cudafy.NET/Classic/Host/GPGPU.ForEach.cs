@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using Cudafy.Loops;
 
 namespace Cudafy.Host;
@@ -69,6 +70,47 @@ public abstract partial class GPGPU
         IEnumerable<T> source, ParallelOptions parallelOptions,
         Func<TLocal> localInit, Func<T, ParallelLoopState, long, TLocal, TLocal> body, Action<TLocal> localFinally) =>
         _loops.Run(Loop.ForEach(Items(source), localInit, body, localFinally), TokenOf(parallelOptions));
+
+    /// <summary>Runs the body for each range. One thread runs a whole range, so ask for small ones.</summary>
+    [LambdaKernel(typeof(ForKernels), nameof(ForKernels.ForRanges))]
+    [LambdaSource(typeof(RangeSource<>), nameof(RangeSource<>.At))]
+    public ParallelLoopResult ForEach<T>(Partitioner<Tuple<T, T>> source, Action<Tuple<T, T>> body) =>
+        _loops.Run(Loop.ForEach(new RangeSource<T>(source), body));
+
+    /// <summary>The same, until the options' token is cancelled.</summary>
+    [LambdaKernel(typeof(ForKernels), nameof(ForKernels.ForRanges))]
+    [LambdaSource(typeof(RangeSource<>), nameof(RangeSource<>.At))]
+    public ParallelLoopResult ForEach<T>(Partitioner<Tuple<T, T>> source, ParallelOptions parallelOptions, Action<Tuple<T, T>> body) =>
+        _loops.Run(Loop.ForEach(new RangeSource<T>(source), body), TokenOf(parallelOptions));
+
+    /// <summary>Runs the body for each range, until it stops or breaks the loop.</summary>
+    [LambdaKernel(typeof(StateKernels), nameof(StateKernels.ForRanges))]
+    [LambdaSource(typeof(RangeSource<>), nameof(RangeSource<>.At))]
+    public ParallelLoopResult ForEach<T>(Partitioner<Tuple<T, T>> source, Action<Tuple<T, T>, ParallelLoopState> body) =>
+        _loops.Run(Loop.ForEach(new RangeSource<T>(source), body));
+
+    /// <summary>The same, until the options' token is cancelled.</summary>
+    [LambdaKernel(typeof(StateKernels), nameof(StateKernels.ForRanges))]
+    [LambdaSource(typeof(RangeSource<>), nameof(RangeSource<>.At))]
+    public ParallelLoopResult ForEach<T>(
+        Partitioner<Tuple<T, T>> source, ParallelOptions parallelOptions, Action<Tuple<T, T>, ParallelLoopState> body) =>
+        _loops.Run(Loop.ForEach(new RangeSource<T>(source), body), TokenOf(parallelOptions));
+
+    /// <summary>Runs the body for each range, with a value for each of the device's threads.</summary>
+    [LambdaKernel(typeof(StateKernels), nameof(StateKernels.ForRangesLocal))]
+    [LambdaSource(typeof(RangeSource<>), nameof(RangeSource<>.At))]
+    public ParallelLoopResult ForEach<T, TLocal>(
+        Partitioner<Tuple<T, T>> source,
+        Func<TLocal> localInit, Func<Tuple<T, T>, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> localFinally) =>
+        _loops.Run(Loop.ForEach(new RangeSource<T>(source), localInit, body, localFinally));
+
+    /// <summary>The same, until the options' token is cancelled.</summary>
+    [LambdaKernel(typeof(StateKernels), nameof(StateKernels.ForRangesLocal))]
+    [LambdaSource(typeof(RangeSource<>), nameof(RangeSource<>.At))]
+    public ParallelLoopResult ForEach<T, TLocal>(
+        Partitioner<Tuple<T, T>> source, ParallelOptions parallelOptions,
+        Func<TLocal> localInit, Func<Tuple<T, T>, ParallelLoopState, TLocal, TLocal> body, Action<TLocal> localFinally) =>
+        _loops.Run(Loop.ForEach(new RangeSource<T>(source), localInit, body, localFinally), TokenOf(parallelOptions));
 
     private ItemSource<T> Items<T>(IEnumerable<T> source) => new(Core, source);
 }

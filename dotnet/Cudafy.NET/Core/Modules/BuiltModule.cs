@@ -112,10 +112,11 @@ internal sealed class BuiltModule
         type.Assembly == typeof(object).Assembly || type.Namespace == "System.Numerics" ||
         Manifest.FindAssembly(Assemblies.NameOf(type.Assembly)) is not null;
 
-    // A name tells apart neither overloads nor the instances of a lambda in generic code.
+    // A name tells apart neither overloads nor the instances of a lambda in generic code. Ours have their kernel's type arguments.
     private bool IsKnownByName(MethodInfo lambda) =>
-        lambda.DeclaringType is { IsGenericType: false } owner && !lambda.IsGenericMethod && IsListed(owner) &&
-        owner.GetMember(lambda.Name, NativeModule.DeclaredStatics | BindingFlags.Instance).Length == 1;
+        lambda.Module == typeof(BuiltModule).Module ||
+        (lambda.DeclaringType is { IsGenericType: false } owner && !lambda.IsGenericMethod && IsListed(owner) &&
+        owner.GetMember(lambda.Name, NativeModule.DeclaredStatics | BindingFlags.Instance).Length == 1);
 
     // Null if anything that the part was made from has changed.
     private NativeModule? Select(WireWriter request)

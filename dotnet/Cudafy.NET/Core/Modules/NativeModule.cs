@@ -67,9 +67,9 @@ internal sealed partial class NativeModule(ModuleHandle handle, Assembly[] conte
         }
     }
 
-    // The manifest gives no type arguments for an owner. Those of ours are the kernel's, and any other generic one finds nothing.
+    // The manifest gives no type arguments for an owner.
     private static string? OwnerOf(MethodInfo lambda) =>
-        lambda.Module == typeof(NativeModule).Module ? Translation.DefinitionName(lambda.DeclaringType!) : lambda.DeclaringType?.ToString();
+        lambda.DeclaringType is { IsGenericType: true } generic ? Translation.DefinitionName(generic) : lambda.DeclaringType?.ToString();
 
     private static string KeyOf(string type, string method, string[] typeArguments, string[] lambdas) =>
         string.Join('\n', [type, method, .. typeArguments, "", .. lambdas]);

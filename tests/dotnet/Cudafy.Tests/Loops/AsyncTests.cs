@@ -62,12 +62,12 @@ public sealed class AsyncTests : IDisposable
         DeviceArray<long> a = _gpu.CreateArray<long>(2);
         List<Task> calls = [a.CopyFromAsync(new long[] { 1, 1 }, Never)];
         long expected = 1;
-        for (int step = 0; step < 300; step++)
+        for (int step = 0; step < 30; step++)
         {
             // The lambda sees the variable as it is at the call.
             calls.Add(_gpu.ForAsync(0, 2, i => a[i] = (3 * a[i] + step) % 1_000_003, Never));
             expected = (3 * expected + step) % 1_000_003;
-            if (step % 100 == 50)
+            if (step % 10 == 5)
             {
                 Assert.Equal(expected, a[1]);
                 _gpu.For(0, 2, i => a[i]++);

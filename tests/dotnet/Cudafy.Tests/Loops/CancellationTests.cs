@@ -21,12 +21,14 @@ public sealed class CancellationTests : IDisposable
     [Fact]
     public void ATokenThatIsNeverCancelledChangesNothing()
     {
-        int[] line = new int[300_000];
-        int[,] table = new int[3, 70_000];
-        int[,,] cube = new int[40, 30, 50];
+        // More than a first piece has.
+        int many = _gpu.Core.Multiprocessors * (TestDevice.IsGpu ? 1500 : 400);
+        int[] line = new int[many];
+        int[,] table = new int[3, many];
+        int[,,] cube = new int[3, many / 50, 50];
         Assert.True(_gpu.For(1, line.Length, Options, i => line[i] += i).IsCompleted);
-        _gpu.For(0, 3, 0, 70_000, Options, (row, column) => table[row, column]++);
-        _gpu.For(0, 40, 0, 30, 0, 50, Options, (plane, row, column) => cube[plane, row, column]++);
+        _gpu.For(0, 3, 0, many, Options, (row, column) => table[row, column]++);
+        _gpu.For(0, 3, 0, many / 50, 0, 50, Options, (plane, row, column) => cube[plane, row, column]++);
         Assert.Equal(Enumerable.Range(0, line.Length), line);
         Assert.Equal([1], table.Cast<int>().Concat(cube.Cast<int>()).Distinct());
     }

@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using Cudafy.Host;
 
 namespace Cudafy.Tests.Loops;
@@ -89,6 +90,26 @@ public sealed class ParallelFormTests : IDisposable
         int[] items = [1, 2, 3];
         _gpu.ForEach(items, (item, _, index) => items[index] = -item);
         Assert.Equal([-1, -2, -3], items);
+    }
+
+    [Fact]
+    public void ForEachTakesAPartitionersRanges()
+    {
+        int[] seen = new int[1000];
+        long[] total = [0];
+        _gpu.ForEach(Partitioner.Create(0, seen.Length), range =>
+        {
+            for (int i = range.Item1; i < range.Item2; i++)
+            {
+                seen[i]++;
+            }
+        });
+        _gpu.ForEach(
+            Partitioner.Create(5L, 5_000_000_005L, 1 << 24), () => 0L, (range, _, sum) => sum + range.Item2 - range.Item1,
+            sum => Interlocked.Add(ref total[0], sum));
+        Assert.Equal(Enumerable.Repeat(1, seen.Length), seen);
+        Assert.Equal(5_000_000_000, total[0]);
+        Assert.False(_gpu.ForEach(Partitioner.Create(0, 9, 2), (_, state) => state.Stop()).IsCompleted);
     }
 
     [Fact]

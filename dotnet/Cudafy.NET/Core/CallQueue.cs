@@ -93,7 +93,8 @@ internal sealed class CallQueue(Device device)
         finally
         {
             // A call that was cancelled in the queue ends at once, but those behind it keep their place.
-            _ = earlier.ContinueWith(_ => turn.SetResult(), CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
+            _ = earlier.ContinueWith(
+                _ => turn.SetResult(), CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
         }
     }
 

@@ -192,7 +192,8 @@ public sealed unsafe class DeviceArray<T> : IDisposable, IDeviceArray, IDeviceIt
         int[] lengths = [.. Enumerable.Range(0, host.Rank).Select(host.GetLength)], own = _memory.GetDimensions();
         return lengths.AsSpan().SequenceEqual(own)
             ? MemoryMarshal.CreateSpan(ref Unsafe.As<byte, T>(ref MemoryMarshal.GetArrayDataReference(host)), host.Length)
-            : throw new ArgumentException($"The host array is {string.Join(" x ", lengths)}, but the device array is {string.Join(" x ", own)}.", parameter);
+            : throw new ArgumentException(
+                $"The host array is {string.Join(" x ", lengths)}, but the device array is {string.Join(" x ", own)}.", parameter);
     }
 
     internal THandle HandleOf<THandle>(Func<THandle> makeEmpty)

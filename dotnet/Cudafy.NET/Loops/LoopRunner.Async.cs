@@ -70,7 +70,8 @@ internal sealed partial class LoopRunner
         ArgumentNullException.ThrowIfNull(element);
         T total = identity;
         IEnumerable<Pause> steps = from >= to ? []
-            : FoldSteps<T, T, T>(BeginQueued(kernel, lambdas), kernel.Method.Name, from, to, identity, element, combine, [identity], end => total = end);
+            : FoldSteps<T, T, T>(
+                BeginQueued(kernel, lambdas), kernel.Method.Name, from, to, identity, element, combine, [identity], end => total = end);
         return device.Calls.Enqueue(steps, () => total, cancellation);
     }
 

@@ -3,7 +3,8 @@ namespace Cudafy.Loops;
 /// <summary>What our kernels tell the translator. As C# these do nothing.</summary>
 internal static class Rounds
 {
-    /// <summary>Says whose the faults from here on are: those of a lambda's call with so many indices, none to two. ForKernels has further ranks.</summary>
+    /// <summary>Says whose the faults from here on are: those of a lambda's call with so many indices, none to two.</summary>
+    /// <remarks><see cref="ForKernels"/> has further ranks, for a long and for three ints.</remarks>
     public static void EnterRound(int rank, int first = 0, int second = 0)
     {
     }

@@ -50,9 +50,10 @@ public sealed class AsyncTests : IDisposable
         using DeviceArray2D<int> table = _gpu.CreateArray<int>(1, 2);
         using DeviceArray3D<int> cube = _gpu.CreateArray<int>(1, 1, 2);
         int[,] back = new int[1, 2];
-        await Task.WhenAll(table.CopyFromAsync(new[,] { { 1, 2 } }, Never), table.CopyToAsync(back, Never), cube.CopyFromAsync(new[,,] { { { 3, 4 } } }, Never));
+        await Task.WhenAll(table.CopyFromAsync(new[,] { { 1, 2 } }, Never), table.CopyToAsync(back, Never));
+        await cube.CopyFromAsync(new[, ,] { { { 3, 4 } } }, Never);
         Assert.Equal(new[,] { { 1, 2 } }, back);
-        Assert.Equal(new[,,] { { { 3, 4 } } }, await cube.ToArrayAsync(Never));
+        Assert.Equal(new[, ,] { { { 3, 4 } } }, await cube.ToArrayAsync(Never));
         Assert.Throws<ArgumentException>(() => { _ = table.CopyToAsync(new int[2, 1], Never); });
     }
 

@@ -7,6 +7,9 @@ public sealed class ParallelFormTests : IDisposable
 {
     private readonly GPGPU _gpu = TestDevice.Create();
 
+    // Host arrays then travel as they do to a GPU.
+    public ParallelFormTests() => _gpu.Core.AlwaysCopiesHostArrays = true;
+
     public void Dispose() => _gpu.Dispose();
 
     [Theory]
@@ -184,10 +187,19 @@ public sealed class ParallelFormTests : IDisposable
     }
 
     [Fact]
+    public void WhatAStoppedLoopSkipsKeepsItsValue()
+    {
+        int[] a = [.. Enumerable.Repeat(5, 1_000_000)];
+        _gpu.For(0, a.Length, (i, state) => a[i] = StopAndGive(state, 7));
+        Assert.Equal([5, 7], a.Distinct().Order());
+    }
+
+    [Fact]
     public void ALoopThatNeitherStopsNorBreaksIsComplete()
     {
         int[] seen = new int[3];
-        Assert.True(_gpu.ForEach([2, 0, 1], (int item, ParallelLoopState state) => seen[item] = state.ShouldExitCurrentIteration ? -1 : 1).IsCompleted);
+        int[] items = [2, 0, 1];
+        Assert.True(_gpu.ForEach(items, (item, state) => seen[item] = state.ShouldExitCurrentIteration ? -1 : 1).IsCompleted);
         Assert.Equal([1, 1, 1], seen);
     }
 
@@ -229,5 +241,12 @@ public sealed class ParallelFormTests : IDisposable
         using DeviceArray<int> foreign = other.CreateArray<int>(1);
         Host.Refusal.Refused(() => _gpu.ForEach(foreign, _ => { }), "another device");
         Host.Refusal.Refused(() => _gpu.Record(() => _gpu.For(0, 1, (_, state) => state.Stop())), "cannot be recorded");
+    }
+
+    private static int StopAndGive(ParallelLoopState state, int value)
+    {
+        Action stop = () => state.Stop();
+        stop();
+        return value;
     }
 }

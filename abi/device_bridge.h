@@ -40,6 +40,8 @@ struct cudafy_bridge_transfer {
     int64_t count;
     void* host;
     int32_t is_upload;
+    // If set, it fills or takes each chunk, on any thread, and `host` is its context.
+    void (*handler)(void* context, size_t offset, void* chunk, size_t bytes);
 };
 // Blocking copies in any order, beside the work that is queued. None of that may use their elements.
 CUDAFY_API cudafy_status cudafy_bridge_exchange(cudafy_device* device, const cudafy_bridge_transfer* transfers,

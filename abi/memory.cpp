@@ -125,8 +125,10 @@ cudafy_status cudafy_bridge_exchange(cudafy_device* device, const cudafy_bridge_
     return with_device(device, [&](Context& context) {
         std::vector<host::HostElements> copies;
         for (const cudafy_bridge_transfer& transfer : std::span(transfers, count))
-            copies.push_back(
-                {{transfer.array, transfer.offset, transfer.count}, transfer.host, transfer.is_upload != 0});
+            copies.push_back({{transfer.array, transfer.offset, transfer.count},
+                              transfer.host,
+                              transfer.is_upload != 0,
+                              transfer.handler});
         context.exchange(copies);
     });
 }

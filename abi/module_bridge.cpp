@@ -30,6 +30,7 @@ cudafy_status cudafy_bridge_translate(const char* request, size_t size, LiveLeng
         TranslationRequest wanted;
         wanted.types = in.get<std::vector<MemberName>>();
         wanted.kernels = in.get<std::vector<KernelRequest>>();
+        wanted.vector_bytes = static_cast<std::uint32_t>(in.number());
         wanted.references = in.texts();
         wanted.live_lengths = [&](const MemberName& field) -> std::optional<std::vector<std::int32_t>> {
             std::vector<std::int32_t> lengths(max_array_rank);

@@ -28,6 +28,8 @@ constexpr auto wire_fields(const Parameter& /*record*/) {
         &Parameter::read,
         &Parameter::written,
         &Parameter::capture_path,
+        &Parameter::lambda,
+        &Parameter::supply,
     };
 }
 
@@ -55,6 +57,30 @@ constexpr auto wire_fields(const CapturedObject& /*record*/) {
         &CapturedObject::type,
         &CapturedObject::same_as,
         &CapturedObject::lower_bounds,
+        &CapturedObject::method,
+        &CapturedObject::method_token,
+        &CapturedObject::method_arguments,
+        &CapturedObject::method_number,
+        &CapturedObject::is_in_graph,
+    };
+}
+
+constexpr auto wire_fields(const GraphField& /*record*/) {
+    return std::tuple{
+        &GraphField::step,
+        &GraphField::offset,
+        &GraphField::is_used,
+    };
+}
+
+constexpr auto wire_fields(const GraphType& /*record*/) {
+    return std::tuple{
+        &GraphType::name,
+        &GraphType::size,
+        &GraphType::alignment,
+        &GraphType::id,
+        &GraphType::is_plain,
+        &GraphType::fields,
     };
 }
 
@@ -79,6 +105,9 @@ constexpr auto wire_fields(const FunctionInfo& /*record*/) {
         &FunctionInfo::lambdas,
         &FunctionInfo::objects,
         &FunctionInfo::bound_calls,
+        &FunctionInfo::graph,
+        &FunctionInfo::stores_references,
+        &FunctionInfo::takes_blocks,
         &FunctionInfo::initialized_types,
         &FunctionInfo::needs_cuda_source,
         &FunctionInfo::makes_pointers,

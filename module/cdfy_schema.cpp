@@ -140,7 +140,27 @@ constexpr auto describe_object = [](auto& io, auto& object) {
     io.optional("Type", object.type);
     io.attribute("SameAs", object.same_as);
     io.optional("LowerBounds", object.lower_bounds);
+    io.optional("Method", object.method);
+    io.optional("MethodToken", object.method_token);
+    io.optional("MethodNumber", object.method_number);
+    io.optional("IsInGraph", object.is_in_graph);
     io.each("Capture", object.path, describe_text);
+    io.each("TypeArgument", object.method_arguments, describe_text);
+};
+
+constexpr auto describe_graph_field = [](auto& io, auto& field) {
+    io.attribute("Step", field.step);
+    io.attribute("Offset", field.offset);
+    io.attribute("IsUsed", field.is_used);
+};
+
+constexpr auto describe_graph_type = [](auto& io, auto& type) {
+    io.attribute("Name", type.name);
+    io.attribute("Size", type.size);
+    io.attribute("Alignment", type.alignment);
+    io.optional("Id", type.id);
+    io.optional("IsPlain", type.is_plain);
+    io.each("Field", type.fields, describe_graph_field);
 };
 
 constexpr auto describe_bound_calls = [](auto& io, auto& calls) {
@@ -159,6 +179,8 @@ constexpr auto describe_parameter = [](auto& io, auto& parameter) {
     io.optional("Rank", parameter.rank);
     io.attribute("Read", parameter.read);
     io.attribute("Written", parameter.written);
+    io.optional("Lambda", parameter.lambda);
+    io.optional("Supply", parameter.supply);
     io.each("Capture", parameter.capture_path, describe_text);
 };
 
@@ -241,6 +263,8 @@ private:
         io.optional("StackBytes", function.stack_bytes);
         io.optional("MakesPointers", function.makes_pointers);
         io.optional("NeedsCudaSource", function.needs_cuda_source);
+        io.optional("StoresReferences", function.stores_references);
+        io.optional("TakesBlocks", function.takes_blocks);
         describe_origin(io, function.origin);
         Io parameters = io.child("Parameters");
         parameters.child("ReturnType").text(function.return_type);
@@ -255,6 +279,7 @@ private:
         io.each("Lambda", function.lambdas, describe_text);
         io.each("Object", function.objects, describe_object);
         io.each("BoundCalls", function.bound_calls, describe_bound_calls);
+        io.each("GraphType", function.graph, describe_graph_type);
         io.each("Initializes", function.initialized_types, describe_type_name);
         io.each("Integer", function.integers, describe_integer);
         io.child("Stored").bytes(function.stored);

@@ -18,6 +18,10 @@ constexpr auto enum_names(Passing) {
     return std::to_array<std::string_view>({"Value", "Array", "Pointer", "Thread"});
 }
 
+constexpr auto enum_names(Supply) {
+    return std::to_array<std::string_view>({"Argument", "Slot", "Variable", "Length", "Extents", "Workspace", "Seed"});
+}
+
 constexpr auto enum_names(ModuleKind) {
     return std::to_array<std::string_view>({"Translated", "HandWritten", "Legacy"});
 }

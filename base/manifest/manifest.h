@@ -47,6 +47,17 @@ enum class Passing : std::uint8_t {
     Thread,  // GThread, which has no C parameter and takes no argument.
 };
 
+// What a loop's host passes for a parameter.
+enum class Supply : std::uint8_t {
+    Argument,  // The value itself.
+    Slot,      // The bytes that hold the value in the call's graph, which has all that it refers to.
+    Variable,  // The same for a field that the loop's iterations share, and may change.
+    Length,    // Of the array in the slot of the same path, which is not null.
+    Extents,   // Four numbers: where the call's graph and the kept one begin and end.
+    Workspace, // The address of the locks and the arena's blocks.
+    Seed,      // A random number, new for each launch.
+};
+
 struct Parameter {
     std::string name;
     // The whole .NET type, such as System.Int32[,] or System.Single&.
@@ -58,8 +69,10 @@ struct Parameter {
     // Whether the kernel may read or write the elements. True unless proved otherwise.
     bool read = true;
     bool written = true;
-    // In a lambda kernel, the fields that lead from the delegate's target to this value, each as "Type::field".
+    // In a lambda kernel, the steps that lead from the delegate's target to this value. See CapturedObject::path.
     std::vector<std::string> capture_path;
+    std::uint32_t lambda = 0;
+    Supply supply = Supply::Argument;
 
     bool operator==(const Parameter&) const = default;
 };
@@ -130,17 +143,54 @@ struct VariantInfo {
 
 // An object that a lambda kernel reaches from a delegate's target, and what the code takes that object to be.
 struct CapturedObject {
-    // Which of the kernel's lambdas, and the fields that lead from its target to the object.
+    // Which of the kernel's lambdas, and the steps that lead from its target to the object. A step is "Type::field",
+    // or "Target" of a delegate. The first may be "static Type, Assembly::field" or "literal text" instead, and "*"
+    // alone stands for any object of the graph.
     std::uint32_t lambda = 0;
     std::vector<std::string> path;
-    // Its real type; empty for null.
+    // Its real type; empty for null. In a manifest, empty also if the code must be told it.
     std::string type;
     // The index of an earlier one that is the same object, or -1.
     std::int32_t same_as = -1;
     // Of an array whose indices do not all start at 0.
     std::vector<std::int32_t> lower_bounds;
+    // Of a delegate, whose `type` is then the one that declares its method. In the graph it is known by the number.
+    std::string method;
+    std::uint32_t method_token = 0;
+    // Its type arguments, then the types of its result and its parameters.
+    std::vector<std::string> method_arguments;
+    std::uint32_t method_number = 0;
+    // It must be taken from the graph, which holds it too.
+    bool is_in_graph = false;
 
     bool operator==(const CapturedObject&) const = default;
+};
+
+struct GraphField {
+    // As "Type::field".
+    std::string step;
+    std::uint32_t offset = 0;
+    // Otherwise the code at most copies it with its struct, and a number that the host knows it by will do.
+    bool is_used = true;
+
+    bool operator==(const GraphField&) const = default;
+};
+
+// A type that a loop's graph may hold. A reference is the address of an instance or of a boxed value, and the four
+// bytes before that are its type's id.
+struct GraphType {
+    std::string name;
+    // Of a class, its instance's as far as the last field that is used.
+    std::uint32_t size = 0;
+    std::uint32_t alignment = 1;
+    // Not 0 if the code allows for references to one.
+    std::uint32_t id = 0;
+    // Its bytes are the same on the host.
+    bool is_plain = false;
+    // Of a class, only those that are used.
+    std::vector<GraphField> fields;
+
+    bool operator==(const GraphType&) const = default;
 };
 
 // The virtual methods that a kernel calls directly, taking an object of this class to have no other override of them.
@@ -183,6 +233,11 @@ struct FunctionInfo {
     // Those that it could tell from another, or that are on the way to no parameter.
     std::vector<CapturedObject> objects;
     std::vector<BoundCalls> bound_calls;
+    std::vector<GraphType> graph;
+    // It may store a reference in its graph.
+    bool stores_references = false;
+    // It may take blocks of the arena from its workspace.
+    bool takes_blocks = false;
     // Those whose static constructors it would trigger in .NET. The host runs them before the first launch.
     std::vector<Origin> initialized_types;
     // Whether it reaches CUDA C with no C# meaning: InsertCode or a dummy.

@@ -46,6 +46,8 @@ struct TranslationRequest {
     // Gives the lengths of a static array field's live value, or nothing if it is null. Unset when only files are at
     // hand.
     std::function<std::optional<std::vector<std::int32_t>>(const MemberName& field)> live_lengths;
+    // The size of the host's Vector<T>, or 0 if it is not known.
+    std::uint32_t vector_bytes = 0;
     // Tells whether a dummy's file can be found. A kernel whose file cannot is deferred. Unset means yes.
     std::function<bool(const std::string& file)> include_exists;
 };

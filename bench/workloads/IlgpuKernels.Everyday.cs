@@ -117,6 +117,6 @@ public static partial class IlgpuKernels
     {
         int i = Column;
         if (i < n)
-            Atomic.Add(ref counts[(int)data[i]], 1);
+            ILGPU.Atomic.Add(ref counts[(int)data[i]], 1);
     }
 }

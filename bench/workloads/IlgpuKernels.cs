@@ -53,9 +53,9 @@ public static partial class IlgpuKernels
         local[t] = 0;
         Group.Barrier();
         for (int i = Grid.IdxX * Bins + t; i < data.IntLength; i += Grid.DimX * Bins)
-            Atomic.Add(ref local[(int)data[i]], 1u);
+            ILGPU.Atomic.Add(ref local[(int)data[i]], 1u);
         Group.Barrier();
-        Atomic.Add(ref counts[t], local[t]);
+        ILGPU.Atomic.Add(ref counts[t], local[t]);
     }
 
     public static void Transpose(

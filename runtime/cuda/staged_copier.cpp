@@ -30,11 +30,11 @@ std::size_t bytes_of(std::span<const Transfer> transfers) {
 // All the transfers advance at one pace, so that the bus is busy in both directions.
 std::vector<Transfer> cut_up(std::span<const Transfer> transfers, std::size_t size) {
     std::multimap<double, Transfer> by_progress;
-    for (const auto& [host, device, bytes, is_upload] : transfers) {
+    for (const auto& [host, device, bytes, is_upload, handler, start] : transfers) {
         for (std::size_t offset = 0; offset < bytes; offset += size)
             by_progress.emplace_hint(
                 by_progress.end(), static_cast<double>(offset) / static_cast<double>(bytes),
-                Transfer{host + offset, device + offset, std::min(size, bytes - offset), is_upload});
+                Transfer{host, device + offset, std::min(size, bytes - offset), is_upload, handler, offset});
     }
     std::vector<Transfer> chunks;
     for (const auto& [progress, chunk] : by_progress)
@@ -42,11 +42,16 @@ std::vector<Transfer> cut_up(std::span<const Transfer> transfers, std::size_t si
     return chunks;
 }
 
-void copy_chunk(std::byte* to, const std::byte* from, std::size_t bytes, bool past_caches) {
+// Between the host's memory and a lane's.
+void copy_chunk(const Transfer& chunk, std::byte* staged, bool past_caches) {
+    if (chunk.handler != nullptr)
+        return chunk.handler(chunk.host, chunk.offset, staged, chunk.bytes);
+    std::byte* own = chunk.host + chunk.offset;
+    const auto [to, from] = chunk.is_upload ? std::pair(staged, own) : std::pair(own, staged);
     if (past_caches)
-        copy_past_caches(to, from, bytes);
+        copy_past_caches(to, from, chunk.bytes);
     else
-        std::memcpy(to, from, bytes);
+        std::memcpy(to, from, chunk.bytes);
 }
 
 } // namespace
@@ -174,7 +179,7 @@ void StagedCopier::work(Lane& lane) {
 Result StagedCopier::begin(Lane& lane, std::size_t slot, const Transfer& chunk) const {
     const Driver& api = driver();
     if (chunk.is_upload)
-        copy_chunk(lane.chunks[slot], chunk.host, chunk.bytes, !exceeds_caches_);
+        copy_chunk(chunk, lane.chunks[slot], !exceeds_caches_);
     const Result result = chunk.is_upload
                               ? api.upload_async(chunk.device, lane.chunks[slot], chunk.bytes, lane.stream.get())
                               : api.download_async(lane.chunks[slot], chunk.device, chunk.bytes, lane.stream.get());
@@ -186,7 +191,7 @@ Result StagedCopier::finish(Lane& lane, std::size_t slot, const Transfer* chunk)
         return success;
     const Result result = driver().synchronize_event(lane.chunk_moved[slot].get());
     if (result == success && !chunk->is_upload)
-        copy_chunk(chunk->host, lane.chunks[slot], chunk->bytes, exceeds_caches_);
+        copy_chunk(*chunk, lane.chunks[slot], exceeds_caches_);
     return result;
 }
 

@@ -36,8 +36,22 @@ void Device::free_pinned(void* pointer) {
 }
 
 void Device::exchange(std::span<const Transfer> transfers) {
-    for (const auto& [host, device, bytes, is_upload] : transfers)
-        is_upload ? copy_to_device(device, host, bytes, {}) : copy_from_device(host, device, bytes, {});
+    constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
+    for (const auto& [host, device, bytes, is_upload, handler, start] : transfers) {
+        if (handler == nullptr) {
+            is_upload ? copy_to_device(device, host, bytes, {}) : copy_from_device(host, device, bytes, {});
+            continue;
+        }
+        std::vector<std::byte> chunk(std::min(bytes, chunk_bytes));
+        for (std::size_t offset = 0; offset < bytes; offset += chunk.size()) {
+            chunk.resize(std::min(bytes - offset, chunk_bytes));
+            if (!is_upload)
+                copy_from_device(chunk.data(), device + offset, chunk.size(), {});
+            handler(host, offset, chunk.data(), chunk.size());
+            if (is_upload)
+                copy_to_device(device + offset, chunk.data(), chunk.size(), {});
+        }
+    }
 }
 
 void Device::start_timer() {

@@ -123,11 +123,18 @@ struct CopyOrder {
     bool blocking = true;
 };
 
+// Fills a chunk that is about to go, or takes one that has come. Several threads may call it at once.
+using ChunkHandler = void (*)(void* context, std::size_t offset, void* chunk, std::size_t bytes);
+
 struct Transfer {
     std::byte* host = nullptr;
     Address device = 0;
     std::size_t bytes = 0;
     bool is_upload = false;
+    // For what does not lie in one piece on the host. `host` is then its context.
+    ChunkHandler handler = nullptr;
+    // Of a chunk, in its transfer.
+    std::size_t offset = 0;
 };
 
 // The members with bodies suit a device that finishes all work before it returns from a call.

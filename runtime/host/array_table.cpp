@@ -75,9 +75,10 @@ void ArrayTable::vacate(Array& array) {
     array = {};
 }
 
-bool ArrayTable::holds(Address address) const {
-    return std::ranges::any_of(
-        slots_, [&](const Array& array) { return array.id != 0 && address - array.address <= array.bytes(); });
+bool ArrayTable::holds(Address address, std::uint64_t bytes) const {
+    return std::ranges::any_of(slots_, [&](const Array& array) {
+        return array.id != 0 && bytes <= array.bytes() && address - array.address <= array.bytes() - bytes;
+    });
 }
 
 const Array& ArrayTable::at(ArrayId id) const {

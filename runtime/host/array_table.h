@@ -55,7 +55,7 @@ public:
     }
     const Array& at(ArrayId id) const;
     // In an array, or just past it.
-    bool holds(Address address) const;
+    bool holds(Address address, std::uint64_t bytes = 0) const;
 
 private:
     void vacate(Array& array);

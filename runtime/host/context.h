@@ -24,6 +24,8 @@ struct HostElements {
     Elements elements;
     void* host = nullptr;
     bool is_upload = false;
+    // As in a Transfer.
+    ChunkHandler handler = nullptr;
 };
 
 class Context {

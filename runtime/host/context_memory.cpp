@@ -265,7 +265,8 @@ void Context::exchange(std::span<const HostElements> copies) {
     std::vector<Transfer> transfers;
     for (const HostElements& copy : copies) {
         const Bytes device = locate(arrays_, copy.elements, "device array");
-        transfers.push_back({static_cast<std::byte*>(copy.host), device.address, device.size, copy.is_upload});
+        transfers.push_back(
+            {static_cast<std::byte*>(copy.host), device.address, device.size, copy.is_upload, copy.handler});
     }
     const Copying copying(*this, lock, copies);
     device_->exchange(transfers);

@@ -22,8 +22,8 @@ std::string place(const FaultSite& site) {
     return site.method.empty() ? "" : " in " + site.method;
 }
 
-std::string cause(const FaultSite& site, const FaultRecord& record) {
-    std::string text = site.message.empty() ? "" : ": " + site.message;
+std::string cause(const FaultSite& site, const std::string& message, const FaultRecord& record) {
+    std::string text = message.empty() ? "" : ": " + message;
     if (site.has_index) {
         text += fmt::format(": index {} is out of range for length {} in dimension {}", record.index, record.length,
                             record.dimension);
@@ -73,7 +73,7 @@ const FaultSite* find_site(const FaultRecord& record, const Module& module) {
 } // namespace
 
 Fault describe_fault(const FaultRecord& record, const Module& module, std::uint64_t program,
-                     std::span<const std::uint32_t> launched) {
+                     std::span<const std::uint32_t> launched, const TextReader& read_text) {
     const Manifest& manifest = module.manifest;
     const std::vector<std::int64_t> indices = loop_indices(record);
     const std::string thread = culprit(record, indices);
@@ -81,9 +81,12 @@ Fault describe_fault(const FaultRecord& record, const Module& module, std::uint6
     if (site == nullptr)
         return Fault(fmt::format("A fault in kernel {}, {}.", suspects(manifest, launched, nullptr), thread),
                      {program, "", "", indices});
+    // In place of an index, a `throw` may record where its message is.
+    const bool has_text = site->message.empty() && !site->has_index && record.length > 0;
+    const std::string message = has_text ? read_text(record.index, record.length) : site->message;
     const std::string text = fmt::format("{} in kernel {}{}, {}{}", site->exception, suspects(manifest, launched, site),
-                                         place(*site), thread, cause(*site, record));
-    return Fault(text.ends_with('.') ? text : text + '.', {program, site->exception, site->message, indices});
+                                         place(*site), thread, cause(*site, message, record));
+    return Fault(text.ends_with('.') ? text : text + '.', {program, site->exception, message, indices});
 }
 
 } // namespace cudafy::host

@@ -5,6 +5,7 @@
 #include "module/module.h"
 #include "support/error.h"
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -31,8 +32,11 @@ private:
     std::shared_ptr<const FaultDetails> details_;
 };
 
+// Gives so many UTF-16 units from device memory as UTF-8, or nothing if they are not there.
+using TextReader = std::function<std::string(std::uint64_t address, std::int64_t length)>;
+
 // `launched` holds the indices of the kernels that ran since the record was last seen empty.
 Fault describe_fault(const FaultRecord& record, const Module& module, std::uint64_t program,
-                     std::span<const std::uint32_t> launched);
+                     std::span<const std::uint32_t> launched, const TextReader& read_text);
 
 } // namespace cudafy::host

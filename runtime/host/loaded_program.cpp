@@ -2,6 +2,7 @@
 
 #include "module/kernel_names.h"
 #include "support/error.h"
+#include "support/unicode.h"
 #include "variants/inputs.h"
 
 #include <algorithm>
@@ -244,9 +245,18 @@ LoadedProgram::Ready LoadedProgram::prepare(std::uint32_t kernel, const cudafy_l
     return ready;
 }
 
+Fault LoadedProgram::describe(const FaultRecord& record, std::span<const std::uint32_t> launched) {
+    return describe_fault(record, module_, id(), launched, [&](Address address, std::int64_t length) {
+        std::u16string text(arrays_.holds(address, length * sizeof(char16_t)) ? length : 0, 0);
+        if (!text.empty())
+            device_.copy_from_device(text.data(), address, text.size() * sizeof(char16_t), {});
+        return to_utf8(text);
+    });
+}
+
 std::optional<Fault> LoadedProgram::fault_of(std::uint32_t kernel, Kernel* code) {
     const std::optional<FaultRecord> record = code_->take_fault({&code, 1});
-    return record ? std::optional(describe_fault(*record, module_, id(), {&kernel, 1})) : std::nullopt;
+    return record ? std::optional(describe(*record, {&kernel, 1})) : std::nullopt;
 }
 
 void LoadedProgram::watch(std::uint32_t kernel, variants::Form form, Stream stream) {
@@ -270,7 +280,7 @@ std::optional<Fault> LoadedProgram::take_fault(Stream stream, bool ends_watch) {
     }
     if (ends_watch)
         std::erase_if(watched_, has_finished);
-    return record ? std::optional(describe_fault(*record, module_, id(), launched)) : std::nullopt;
+    return record ? std::optional(describe(*record, launched)) : std::nullopt;
 }
 
 } // namespace cudafy::host

@@ -73,6 +73,7 @@ private:
     Launch pack(std::uint32_t kernel, const cudafy_launch_shape& shape, std::span<const cudafy_argument> arguments);
     void check_shape(const FunctionInfo& function, const cudafy_launch_shape& shape) const;
     void check_room(const FunctionInfo& function, const cudafy_launch_shape& shape, const Kernel* code) const;
+    Fault describe(const FaultRecord& record, std::span<const std::uint32_t> launched);
     const VariableInfo* find_variable(std::string_view name) const;
     Variable declared_memory(const VariableInfo& info);
 

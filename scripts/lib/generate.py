@@ -17,6 +17,8 @@ NOTICE = "// `scripts/lint --fix generated` writes this from the C++ declaration
 # What .NET reads and what it writes. The records inside them come along.
 READ = ["SourceAssembly", "FunctionInfo", "VariableInfo", "TypeLayout", "DeferredKernel"]
 WRITTEN = ["SourceAssembly", "Origin", "KernelRequest"]
+# What it makes for its own use.
+MADE = ["GraphType"]
 # .NET has no use for these, and would pay to read them at each program's start.
 NATIVE_ONLY = {
     "FunctionInfo": {"source", "variants", "integers", "stored", "reach", "return_type", "stack_bytes"},
@@ -128,9 +130,10 @@ def csharp_record(record: str, declarations: Declarations) -> list[str]:
     lines += [f"    internal readonly {csharp_type(field)} {field.pascal};" for field in fields]
     if record in declarations.reached_from(READ):
         lines += constructor("WireReader reader", [csharp_read(field, declarations) for field in fields])
-    if is_written:
+    if is_written or record in MADE:
         parameters = ", ".join(f"{csharp_type(field)} {field.camel}" for field in fields)
         lines += constructor(parameters, [field.camel for field in fields])
+    if is_written:
         calls = "".join("." + csharp_write(field, declarations) for field in fields)
         lines += ["", "    public void Write(WireWriter writer) =>", f"        writer{calls};"]
     return [*lines, "}"]

@@ -150,7 +150,8 @@ bool is_own_affair(Function* callee) {
     const Accesses& accesses = *callee->accesses;
     const auto prints = [](const Function* function) {
         return has_node(*function, [](const Expr& node) {
-            return node.does(Action::Print) || node.does(Action::Locate) || node.is(Intrinsic::LaneId);
+            return node.does(Action::Print) || node.does(Action::Locate) || node.does(Action::Wait) ||
+                   node.is(Intrinsic::LaneId);
         });
     };
     const std::vector<Function*> reached = reachable_from(callee);
@@ -177,8 +178,8 @@ bool must_keep_its_threads(const Function& kernel) {
         return node.op == Op::Foreign || node.op == Op::Invoke ||
                (node.op == Op::Call && !is_own_affair(node.function)) || node.does(Action::Exchange) ||
                node.does(Action::Volatile) || node.does(Action::Print) || node.does(Action::Fence) ||
-               (node.does(Action::Barrier) && !node.is(Intrinsic::SyncThreads)) || node.is(Intrinsic::LaneId) ||
-               node.is(Intrinsic::DynamicSharedStart);
+               node.does(Action::Wait) || (node.does(Action::Barrier) && !node.is(Intrinsic::SyncThreads)) ||
+               node.is(Intrinsic::LaneId) || node.is(Intrinsic::DynamicSharedStart);
     });
     return is_special || (heard > 0 && std::ranges::any_of(kernel.blocks, goes_back));
 }
@@ -188,6 +189,11 @@ Formula are_independent(const Function& kernel, Ranges& ranges, std::span<const 
     const auto phases = find_phases(kernel, accesses);
     Formula proof = always;
     std::size_t pairs = 0;
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+        if (kernel.accesses->written.contains(place::beyond(i))) {
+            return never;
+        }
+    }
     for (std::size_t i = 0; i < accesses.size(); ++i) {
         const Access& write = accesses[i];
         if (!write.writes || write.pointer.is_local()) {

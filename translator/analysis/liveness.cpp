@@ -55,22 +55,33 @@ Liveness::Liveness(const Function& function) : bits_(function.variables.size(), 
         }
         return sets;
     };
-    std::vector<std::uint64_t> live_before = to_sets(uses);
+    live_before_ = to_sets(uses);
     const std::vector<std::uint64_t> killed = to_sets(assignments);
-    live_after_.resize(live_before.size());
+    live_after_.resize(live_before_.size());
     for (bool changed = true; changed;) {
         changed = false;
         for (std::size_t id = function.blocks.size(); id-- > 0;) {
             for (const Block* target : function.blocks[id]->exit.targets) {
                 for (std::size_t word = 0, at = id * words_; word < words_; ++word, ++at) {
-                    live_after_[at] |= live_before[target->id * words_ + word];
-                    const std::uint64_t added = live_after_[at] & ~killed[at] & ~live_before[at];
-                    live_before[at] |= added;
+                    live_after_[at] |= live_before_[target->id * words_ + word];
+                    const std::uint64_t added = live_after_[at] & ~killed[at] & ~live_before_[at];
+                    live_before_[at] |= added;
                     changed |= added != 0;
                 }
             }
+            const Block* handler = function.blocks[id]->handler;
+            for (std::size_t word = 0, at = id * words_; handler && word < words_; ++word, ++at) {
+                const std::uint64_t added = live_before_[handler->id * words_ + word] & ~live_before_[at];
+                live_before_[at] |= added;
+                changed |= added != 0;
+            }
         }
     }
+}
+
+bool Liveness::is_live_in_handler(const Block* block, const Variable* variable) const {
+    const std::int32_t bit = bits_[variable->id];
+    return block->handler && bit >= 0 && (live_before_[block->handler->id * words_ + bit / 64] >> bit % 64 & 1) != 0;
 }
 
 bool Liveness::is_live_after(const Block* block, const Variable* variable) const {

@@ -9,6 +9,8 @@ namespace cudafy::ir {
 class Liveness {
 public:
     explicit Liveness(const Function& function);
+    // Any of a block's statements may lead to its handler.
+    bool is_live_in_handler(const Block* block, const Variable* variable) const;
     bool is_live_after(const Block* block, const Variable* variable) const;
     bool is_live_before(const Block* block, std::size_t statement, const Variable* variable) const;
 
@@ -17,6 +19,7 @@ private:
     std::vector<std::int32_t> bits_;
     std::size_t words_ = 0;
     std::vector<std::uint64_t> live_after_;
+    std::vector<std::uint64_t> live_before_;
 };
 
 // How many times each variable is assigned, by id. Being a parameter counts once.

@@ -50,6 +50,18 @@ bool PointsTo::is_unshared(const Expr& pointer) {
     });
 }
 
+bool PointsTo::is_callers(const Expr& pointer) {
+    const Places places = visit(pointer);
+    return !places.empty() && std::ranges::all_of(places, [&](Place place) {
+        return place >= place::target_of(0) && !is_variable(place);
+    });
+}
+
+bool PointsTo::is_own(const Expr& value) {
+    const Places places = visit(value);
+    return !places.empty() && is_variable(*places.begin());
+}
+
 bool PointsTo::leads_to(const Variable* holder, const Variable* storage) const {
     return reach(contents_[holder->id]).contains(place_of(storage));
 }
@@ -81,6 +93,11 @@ void PointsTo::note(Places& list, const Places& places) const {
             list.add(place);
         }
     }
+}
+
+void PointsTo::keep(const Places& value) {
+    stored_.add(value);
+    note(accesses_.kept, reach(value));
 }
 
 void PointsTo::hold(Place variable, const Places& value) {
@@ -120,7 +137,7 @@ void PointsTo::store(const Places& address, const Places& value) {
         if (is_variable(place)) {
             hold(place, value);
         } else {
-            stored_.add(value);
+            keep(value);
             lose(value);
         }
     }
@@ -159,6 +176,10 @@ Places PointsTo::visit_call(const Expr& call) {
     note(accesses_.read, ours(callee.read));
     note(accesses_.written, written);
     lose(lost);
+    // Unless it can only have been in our variables.
+    if (!callee.kept.empty() && !is_variable(written.empty() ? place::unknown : *written.begin())) {
+        keep(ours(callee.kept));
+    }
     // Whatever the callee stored, it may have stored in any variable that it was lent.
     lost.add(place::unknown);
     for (const Place place : written) {
@@ -186,6 +207,11 @@ Places PointsTo::visit_intrinsic(const Expr& expr) {
     accesses_.synchronizes |= info.involves_other_threads();
     // The pointers that it may copy to its result and to what it writes.
     Places values = expr.is(Intrinsic::DynamicSharedStart) ? Places(place::shared) : Places();
+    if (info.action == Action::Wait) {
+        // Its state is its own affair, and it does not follow a lock's key.
+        note(accesses_.written, visit(*expr.operands[0]));
+        return Places(place::unknown);
+    }
     std::vector<Places> targets;
     for (std::size_t i = 0; i < expr.operands.size(); ++i) {
         const Slot slot = info.operand(i);

@@ -23,8 +23,11 @@ public:
     // About pointers to the variable `storage`, direct or through other variables.
     bool leads_to(const Variable* holder, const Variable* storage) const;
     bool is_returned(const Variable* storage) const { return reach(returned_).contains(place_of(storage)); }
-    // The function itself puts one where it cannot be followed.
+    // The function or a callee puts one where it cannot be followed.
     bool is_stored(const Variable* storage) const { return reach(stored_).contains(place_of(storage)); }
+    // Whether it points somewhere, and only to what the caller gave, or only to the function's own variables.
+    bool is_callers(const Expr& pointer);
+    bool is_own(const Expr& value);
 
 private:
     Place place_of(const Variable* variable) const { return first_variable_ + variable->id; }
@@ -35,6 +38,7 @@ private:
     Places reach(Places places) const;
 
     void note(Places& list, const Places& places) const;
+    void keep(const Places& value);
     void hold(Place variable, const Places& value);
     void lose(const Places& value);
     void write(const Places& address);

@@ -34,7 +34,8 @@ private:
                       ? intrinsic_weight
                       : 0;
         is_straight_ &= node.op != Op::Foreign && !node.does(Action::Barrier) && !node.does(Action::Exchange) &&
-                        !node.does(Action::Fence) && !(node.op == Op::Call && node.function->is_recursive);
+                        !node.does(Action::Fence) && !node.does(Action::Wait) &&
+                        !(node.op == Op::Call && node.function->is_recursive);
         if (node.op == Op::Call) {
             add(node.function->blocks);
         }

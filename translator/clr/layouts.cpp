@@ -41,14 +41,18 @@ const Scalar& scalar_of(const ClrType& primitive) {
         refuse(Problem::MissingAssembly, "The assembly '{}', which defines '{}', was not found", type.missing_assembly,
                type.full_name);
     }
-    if (type.category == Category::Interface) {
-        refuse(Problem::VirtualCall, "A value of the interface type '{}' cannot be held on a device",
-               display_name(type));
-    }
-    if (type.name == "System.Type" || type.name.starts_with("System.Reflection.")) {
+    if (type.name.starts_with("System.Reflection.")) {
         refuse(Problem::Reflection, "Reflection ('{}') cannot run on a device", display_name(type));
     }
-    refuse(Problem::UnsupportedType, "The type '{}' cannot be used on a device", display_name(type));
+    constexpr std::pair<std::string_view, const char*> hints[] = {
+        {"System.Threading.CancellationToken", ", but a loop heeds the token in its ParallelOptions"},
+        {"System.Threading.ThreadLocal`", ", but a loop's localInit gives each thread a value of its own"}};
+    const auto* hint =
+        std::ranges::find_if(hints, [&](const auto& one) { return type.full_name.starts_with(one.first); });
+    refuse(type.full_name.starts_with("System.Collections.Concurrent.") ? Problem::SharedCollection
+                                                                        : Problem::UnsupportedType,
+           "The type '{}' cannot be used on a device{}", display_name(type),
+           hint != std::end(hints) ? hint->second : "");
 }
 
 // F#'s generated code passes these around.
@@ -57,11 +61,10 @@ bool is_always_null(const ClrType& type) {
            type.name == "System.Collections.IEqualityComparer";
 }
 
-// Small carriers of the framework and the compilers, which a person writing C would not have used. A class is a
-// variable only as the copy of a captured object.
+// Objects, and small carriers of the framework and the compilers, which a person writing C would not have used.
 bool dissolves(const ClrType& type, bool has_pointers) {
     constexpr std::string_view carriers[] = {"System.ValueTuple", "System.Nullable", "System.Index", "System.Range"};
-    return is_closure(type) || type.is_users_class() ||
+    return is_closure(type) || type.category == Category::Class ||
            (type.definition.is_standin() && (has_pointers || std::ranges::any_of(carriers, [&](auto name) {
                                                  return type.full_name.starts_with(name);
                                              })));
@@ -78,7 +81,7 @@ std::uint32_t alignment_despite_size(Layouts& layouts, const ClrType* type) {
     std::uint32_t alignment = 0;
     for (const PlacedField& placed : layouts.fields_of(type)) {
         alignment = std::max({alignment, placed.field ? placed.field->type->alignment : 0,
-                              alignment_despite_size(layouts, placed.source.type)});
+                              placed.is_opaque ? 0 : alignment_despite_size(layouts, placed.source.type)});
     }
     return given->packing != 0 ? std::min<std::uint32_t>(alignment, given->packing) : alignment;
 }
@@ -167,10 +170,48 @@ const ir::Type* Layouts::lower_named(const ClrType* type, bool behind_pointer) {
         }
         return record.type;
     }
-    if (!type->is_users_class() && !(is_closure(*type) && type->category == Category::Class)) {
+    if (type->name == "System.Type") {
+        // It is the type's id.
+        return ir::scalar_type(TypeKind::UInt32);
+    }
+    if (type->category == Category::Interface || type->primitive == ElementType::Object) {
+        return program_.types.pointer_to(program_.types.object());
+    }
+    if (!has_instances(type)) {
         refuse_type(*type);
     }
     return program_.types.pointer_to(declare(type).type);
+}
+
+bool Layouts::has_instances(const ClrType* type) const {
+    constexpr std::string_view others[] = {"System.Object",
+                                           "System.String",
+                                           "System.Array",
+                                           "System.Type",
+                                           "System.Enum",
+                                           "System.ValueType",
+                                           "System.Delegate",
+                                           "System.MulticastDelegate",
+                                           "Microsoft.FSharp.Core.Unit",
+                                           thread_type_name,
+                                           dim3_type_name,
+                                           fsharp_function_name};
+    return type->category == Category::Class && std::ranges::count(others, type->full_name) == 0 &&
+           device_array_rank(*type) == 0;
+}
+
+bool Layouts::needs_loop(const ClrType* type) {
+    if (type->kind == ClrKind::Array) {
+        return needs_loop(type->element);
+    }
+    if (type->category == Category::Struct && lower(type, true)->has_pointers) {
+        return std::ranges::any_of(complete(type).fields, [&](const PlacedField& placed) {
+            return placed.is_opaque || (placed.source.type->kind != ClrKind::Array && needs_loop(placed.source.type));
+        });
+    }
+    return (type->category == Category::Interface && !is_always_null(*type)) ||
+           type->primitive == ElementType::Object || type->name == "System.Type" ||
+           (has_instances(type) && !type->is_users_class() && !is_closure(*type));
 }
 
 Layouts::Record& Layouts::declare(const ClrType* type) {
@@ -227,19 +268,19 @@ void Layouts::add_field(const ClrType* type, const FieldRef& source, Record& rec
         if (type->category == Category::Class) {
             return;
         }
-        if (refusal.problem != Problem::UnsupportedType && refusal.problem != Problem::VirtualCall) {
+        const metadata::Assembly& holder = type->definition.file();
+        if (refusal.problem == Problem::EndlessGenerics || refusal.problem == Problem::TooLarge ||
+            holder.type_def(type->definition.token).layout() == metadata::TypeLayout::Explicit) {
             throw;
         }
-        refuse(Problem::UnsupportedType,
-               "The struct '{}' cannot be used on a device, as its field '{}' is of type '{}'", display_name(*type),
-               member_source_name(source.name), display_name(*source.type));
     }
-    record.fields.push_back({source, nullptr, is_inline});
+    record.fields.push_back({source, nullptr, is_inline && lowered, !lowered});
+    lowered = lowered ? lowered : program_.types.pointer_to(ir::void_type());
     if (!lowered->is_void()) {
         record.type->fields.push_back({.name = member_source_name(source.name),
                                        .type = lowered,
                                        .offset = file.field_offset(source.definition.token).value_or(0),
-                                       .count = is_inline ? marshal->size : 0,
+                                       .count = record.fields.back().is_inline_array ? marshal->size : 0,
                                        .index = static_cast<std::uint32_t>(record.fields.size() - 1)});
     }
 }
@@ -256,8 +297,8 @@ void Layouts::lay_out(const ClrType* type, Record& record) {
     }
     const TypeList ancestry = type->category == Category::Class ? types_.ancestry(type) : TypeList{type};
     for (auto holder = ancestry.rbegin(); holder != ancestry.rend(); ++holder) {
-        // What a class inherits from the framework stays on the host.
-        if (*holder != type && !(*holder)->is_users_class()) {
+        // What a class inherits from one with no stand-in stays on the host.
+        if (*holder != type && !has_instances(*holder)) {
             continue;
         }
         const Definition& definition = (*holder)->definition;
@@ -282,10 +323,17 @@ void Layouts::lay_out(const ClrType* type, Record& record) {
         } else if (definition.has_attribute(compiler_services, "UnsafeValueTypeAttribute")) {
             only.count = rules.given.size / only.type->size;
             only.name = "elements";
+        } else if (definition.is_standin() && definition.has_attribute("Cudafy.StandIns", "HostVectorAttribute")) {
+            if (vector_bytes_ == 0) {
+                refuse(Problem::RunTimeFact, "The size of a '{}' is that of the machine that runs the program",
+                       display_name(*type));
+            }
+            only.count = vector_bytes_ / only.type->size;
         }
     }
     for (const ir::Field& field : lowered.fields) {
-        rules.alignments.push_back(alignment_despite_size(*this, record.fields[field.index].source.type));
+        const PlacedField& placed = record.fields[field.index];
+        rules.alignments.push_back(placed.is_opaque ? 0 : alignment_despite_size(*this, placed.source.type));
     }
     place_fields(lowered, rules);
     settle_fields(lowered, record.fields);
@@ -301,7 +349,7 @@ void Layouts::lay_out(const ClrType* type, Record& record) {
         lowered.name = definition.file().type_def(definition.token).name;
         lowered.header = dummy == Dummy::Included ? "\"" + lowered.name + ".cu\"" : "";
     }
-    if (!is_closure(*type)) {
+    if (type->category == Category::Struct ? !is_closure(*type) : type->is_users_class() && !is_closure(*type)) {
         describe_layout(type, record);
     }
 }
@@ -318,7 +366,7 @@ const std::vector<PlacedField>& Layouts::fields_of(const ClrType* type) {
 const PlacedField& Layouts::place_of(const FieldRef& field) {
     if (field.owner->category == Category::Struct || field.owner->category == Category::Class) {
         for (const PlacedField& placed : fields_of(field.owner)) {
-            if (placed.source.definition == field.definition) {
+            if (placed.source.definition == field.definition && !placed.is_opaque) {
                 lower(field.type);
                 return placed;
             }
@@ -330,7 +378,8 @@ const PlacedField& Layouts::place_of(const FieldRef& field) {
     } catch (const Refusal& refusal) {
         const std::string name = member_source_name(field.name);
         if (is_closure(*field.owner)) {
-            refuse(Problem::Capture, "The lambda captures '{}'. {}", name, refusal.message);
+            refuse(refusal.problem == Problem::SharedCollection ? refusal.problem : Problem::Capture,
+                   "The lambda captures '{}'. {}", name, refusal.message);
         }
         refuse(refusal.problem, "The field '{}' cannot go to a device. {}", name, refusal.message);
     }
@@ -339,7 +388,26 @@ const PlacedField& Layouts::place_of(const FieldRef& field) {
 
 const ClrType* Layouts::class_of(const ir::Type* reference) const {
     const auto known = reference->is_pointer() ? sources_.find(reference->element) : sources_.end();
-    return known != sources_.end() && known->second->is_users_class() ? known->second : nullptr;
+    return known != sources_.end() && has_instances(known->second) ? known->second : nullptr;
+}
+
+void Layouts::mark_classes(const std::set<const ClrType*>& met) {
+    std::set<const ClrType*> bases;
+    for (const ClrType* type : met) {
+        for (const ClrType* base = types_.base_of(type); base; base = types_.base_of(base)) {
+            bases.insert(base);
+        }
+    }
+    for (auto& [type, record] : records_) {
+        record.type->is_class = has_instances(type);
+        const bool is_exact =
+            record.type->is_class && met.contains(type) && !bases.contains(type) && !types_.is_exception(type);
+        record.type->exact_id = is_exact ? ir::type_id(type->name) : 0;
+    }
+}
+
+bool Layouts::is_object_reference(const ir::Type* type) const {
+    return type->is_pointer() && (type->element == program_.types.object() || class_of(type));
 }
 
 TypeList Layouts::classes_in(TypeList types) {
@@ -356,7 +424,9 @@ TypeList Layouts::classes_in(TypeList types) {
         } else if (type->is_users_class() || type->category == Category::Struct) {
             try {
                 for (const PlacedField& placed : fields_of(type)) {
-                    types.push_back(placed.source.type);
+                    if (!placed.is_opaque) {
+                        types.push_back(placed.source.type);
+                    }
                 }
             } catch (const Refusal&) {
                 // It cannot reach a device, and code that uses it is refused where it does so.
@@ -420,7 +490,8 @@ void Layouts::describe_layout(const ClrType* type, Record& record) {
                       .size = record.type->size};
     const TypeList ancestry = types_.ancestry(type);
     for (const PlacedField& placed : record.fields) {
-        if (!placed.field) {
+        const bool is_inherited_standin = placed.source.owner != type && placed.source.owner->definition.is_standin();
+        if (!placed.field || placed.is_opaque || is_inherited_standin || needs_loop(placed.source.type)) {
             continue;
         }
         const auto depth = std::ranges::find(ancestry, placed.source.owner) - ancestry.begin();
@@ -434,7 +505,7 @@ void Layouts::describe_layout(const ClrType* type, Record& record) {
 }
 
 void Layouts::require_plain_data(const ClrType* type) {
-    if (!lower(type)->has_pointers || type->kind == ClrKind::Pointer) {
+    if ((!lower(type)->has_pointers && !needs_loop(type)) || type->kind == ClrKind::Pointer) {
         return;
     }
     if (type->category != Category::Struct || type->definition.is_standin()) {
@@ -442,12 +513,11 @@ void Layouts::require_plain_data(const ClrType* type) {
     }
     for (const PlacedField& placed : fields_of(type)) {
         const ClrType* held = placed.is_inline_array ? placed.source.type->element : placed.source.type;
-        if (held->category == Category::Struct) {
+        if (held->category == Category::Struct && !placed.is_opaque) {
             require_plain_data(held);
-        } else if (held->kind != ClrKind::Pointer && lower(held)->has_pointers) {
+        } else if (placed.is_opaque || (held->kind != ClrKind::Pointer && lower(held)->has_pointers)) {
             refuse(Problem::UnsupportedType,
-                   "The struct '{}' cannot be copied between the host and a device, as its field '{}' is a managed "
-                   "reference ('{}')",
+                   "The struct '{}' cannot be copied between the host and a device, as its field '{}' is a '{}'",
                    display_name(*type), member_source_name(placed.source.name), display_name(*held));
         }
     }

@@ -22,22 +22,33 @@ struct PlacedField {
     const ir::Field* field = nullptr;
     // A ByValArray: an array to C#, whose elements lie in the struct.
     bool is_inline_array = false;
+    // A struct's field of a type that a device cannot hold. It is a number that only the host understands.
+    bool is_opaque = false;
 };
 
 // Everything here refuses a type that a device cannot hold, naming the field at fault.
 class Layouts {
 public:
-    Layouts(TypeSystem& types, Members& members, ir::Program& program)
-        : types_(types), members_(members), program_(program) {}
+    // `vector_bytes` is as in TranslationRequest.
+    Layouts(TypeSystem& types, Members& members, ir::Program& program, std::uint32_t vector_bytes)
+        : types_(types), members_(members), program_(program), vector_bytes_(vector_bytes) {}
 
     // GThread is void, and a class is a pointer to a struct of those fields that a device can hold.
     const ir::Type* lower(const ClrType* type);
     // Of a struct or a class, with inherited fields.
     const std::vector<PlacedField>& fields_of(const ClrType* type);
     const PlacedField& place_of(const FieldRef& field);
-    // The user's class that lowers to this type, or null.
+    // Whether it is a class whose references point to a struct of its fields.
+    bool has_instances(const ClrType* type) const;
+    // Whether it can come from the host only in a loop, which knows the real types.
+    bool needs_loop(const ClrType* type);
+    // The class that lowers to this type, or null.
     const ClrType* class_of(const ir::Type* reference) const;
-    // The user's classes among these types, their elements and their fields, at any depth.
+    // Call at the end of the import, with all the real types that the program may meet.
+    void mark_classes(const std::set<const ClrType*>& met);
+    // Of a class, an interface or `object`.
+    bool is_object_reference(const ir::Type* type) const;
+    // The user's classes among these types, their elements and their fields, as far as the host copies them.
     TypeList classes_in(TypeList types);
 
     ValueType describe(const ClrType* type);
@@ -67,6 +78,7 @@ private:
     TypeSystem& types_;
     Members& members_;
     ir::Program& program_;
+    std::uint32_t vector_bytes_;
     std::map<const ClrType*, Record> records_;
     std::map<const ir::Type*, const ClrType*> sources_;
     TypeList incomplete_;

@@ -67,6 +67,11 @@ bool is_closure(const ClrType& type) {
            name == "Microsoft.FSharp.Core.FSharpRef`1";
 }
 
+bool is_iterator(const ClrType& type) {
+    const std::string_view name = std::string_view(type.full_name).substr(type.full_name.rfind('+') + 1);
+    return name.find(">d") != npos || name.starts_with("VB$StateMachine_");
+}
+
 bool is_link_of_closure(std::string_view field) {
     return field == "<>4__this" || field == "$VB$Me" || field.starts_with("CS$<>8__") ||
            field.starts_with("$VB$NonLocal_");

@@ -11,6 +11,8 @@ bool is_generated_name(std::string_view name);
 bool is_lambda(std::string_view method_name);
 // A class or struct in which a compiler keeps captured variables.
 bool is_closure(const ClrType& type);
+// The class that a compiler makes of a method with `yield`.
+bool is_iterator(const ClrType& type);
 // A closure's field for `this`, or for the closure of an outer scope.
 bool is_link_of_closure(std::string_view field);
 

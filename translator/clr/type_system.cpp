@@ -260,6 +260,34 @@ const ClrType* TypeSystem::substitute(const ClrType* type, const TypeList& argum
     return instance(type->generic, own);
 }
 
+const ClrType* TypeSystem::standin(std::string_view full_name, const TypeList& arguments) {
+    const std::size_t dot = full_name.rfind('.');
+    const Definition definition = assemblies_.find_standin(full_name.substr(0, dot), full_name.substr(dot + 1));
+    return instance(named(definition, std::string(full_name), {}), arguments);
+}
+
+const ClrType* TypeSystem::sequence_members(const ClrType* type) {
+    if (type->primitive == ElementType::String) {
+        return standin("Cudafy.StandIns.IStringMembers");
+    }
+    return type->kind == ClrKind::Array && type->rank == 1 ? standin("Cudafy.StandIns.IArrayMembers`1", {type->element})
+                                                           : nullptr;
+}
+
+bool TypeSystem::is_exception(const ClrType* type) {
+    for (const ClrType* base : type->is_value_type() ? TypeList() : ancestry(type)) {
+        // The framework's are all named so, and some have no stand-in.
+        if (!base->is_users_class() && base->full_name.ends_with("Exception")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool TypeSystem::is_ancestry_known(const ClrType* type) {
+    return type->kind == ClrKind::Array || ancestry(type).back()->definition;
+}
+
 const ClrType* TypeSystem::base_of(const ClrType* type) {
     const Definition& definition = type->definition;
     const Token base = definition ? definition.file().type_def(definition.token).extends : Token();
@@ -278,6 +306,9 @@ TypeList TypeSystem::ancestry(const ClrType* type) {
 }
 
 TypeList TypeSystem::interfaces_of(const ClrType* type) {
+    if (const ClrType* members = sequence_members(type)) {
+        return {members};
+    }
     TypeList interfaces;
     if (const Definition& definition = type->definition) {
         for (const Token listed : definition.file().interfaces(definition.token)) {
@@ -321,6 +352,9 @@ bool TypeSystem::is_assignable(const ClrType* from, const ClrType* to, int depth
     if (from->kind == ClrKind::Array && to->kind == ClrKind::Array) {
         return from->rank == to->rank && is_reference(from->element) &&
                is_assignable(from->element, to->element, depth);
+    }
+    if (from->kind == ClrKind::Array && to->full_name == "System.Array") {
+        return true;
     }
     const auto fits = [&](const ClrType* seen_as) { return seen_as == to || is_variant_of(seen_as, to, depth); };
     return std::ranges::any_of(ancestry(from), fits) || std::ranges::any_of(all_interfaces_of(from), fits);

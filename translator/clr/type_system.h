@@ -52,6 +52,8 @@ struct ClrType {
     bool is_users_class() const {
         return category == Category::Class && primitive != ElementType::Object && !definition.is_standin();
     }
+    bool is_abstract() const { return definition && definition.file().type_def(definition.token).is_abstract(); }
+    bool is_sealed() const { return definition && definition.file().type_def(definition.token).is_sealed(); }
 };
 
 struct Generics {
@@ -76,6 +78,11 @@ public:
     // Puts the arguments in place of a type's generic parameters. A method's stay.
     const ClrType* substitute(const ClrType* type, const TypeList& arguments);
 
+    // The stand-in of that full name; one with no definition if there is none.
+    const ClrType* standin(std::string_view full_name, const TypeList& arguments = {});
+    // The stand-in that lists the interfaces of a one-dimensional array or a string, and has their methods; else null.
+    const ClrType* sequence_members(const ClrType* type);
+
     // Null for a type with none.
     const ClrType* base_of(const ClrType* type);
     // The type, then its base classes.
@@ -86,6 +93,9 @@ public:
     const TypeList& all_interfaces_of(const ClrType* type);
     // Whether an object of the type can be cast to the other. A stand-in lists only some of its interfaces.
     bool is_assignable(const ClrType* from, const ClrType* to) { return is_assignable(from, to, 0); }
+    bool is_exception(const ClrType* type);
+    // Whether all of its base classes are at hand.
+    bool is_ancestry_known(const ClrType* type);
     // Whether they are one generic type, with arguments that differ only as its `in` and `out` allow.
     bool is_variant_of(const ClrType* from, const ClrType* to) { return is_variant_of(from, to, 0); }
     // An enum's integer type; any other type itself.

@@ -79,7 +79,9 @@ void describe_arrays(const Function& kernel, FunctionInfo& info) {
     for (Parameter& parameter : info.parameters) {
         if (parameter.passing == Passing::Array && !kernel.parameters[next]->type->element->has_pointers) {
             parameter.read = kernel.accesses->read.contains(place::target_of(next));
-            parameter.written = kernel.accesses->written.contains(place::target_of(next));
+            parameter.written =
+                kernel.accesses->written.contains(place::target_of(next)) ||
+                (parameter.supply != Supply::Argument && kernel.accesses->written.contains(place::beyond(next)));
         }
         next += parameter.passing == Passing::Array ? 1 + parameter.rank : parameter.passing != Passing::Thread;
     }

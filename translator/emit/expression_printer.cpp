@@ -196,7 +196,7 @@ ExpressionPrinter::Code ExpressionPrinter::print_intrinsic(const Expr& expr) {
         text += fmt::format("<cudafy::Scope::{}, {}>", to_string(expr.scope), expr.ordering == Ordering::Fenced);
     }
     text += "(" + arguments(expr.operands, true);
-    text += expr.site ? ", " + site(*expr.site) + ")" : ")";
+    text += expr.site ? (expr.operands.empty() ? "" : ", ") + site(*expr.site) + ")" : ")";
     return {info.action == Action::Format ? text + ".bytes" : text, postfix, expr.type};
 }
 

@@ -1,5 +1,7 @@
 #include "import/arithmetic.h"
 
+#include "import/boxes.h"
+
 namespace cudafy::import {
 namespace {
 
@@ -63,7 +65,7 @@ Value import_division(Writer& writer, Op op, Expr* left, Expr* right) {
     }
     ir::Site site = writer.site("System.DivideByZeroException");
     site.only_with_checks = true;
-    site.next_exception = type->is_signed() ? overflow : "";
+    site.next_exception = type->is_signed() ? writer.site(overflow).exception : "";
     const Intrinsic checked = op == Op::Divide ? Intrinsic::CheckedDivide : Intrinsic::CheckedRemainder;
     return writer.hold(writer.intrinsic(checked, type, {left, right}, site));
 }
@@ -174,6 +176,16 @@ Expr* import_comparison(Writer& writer, Op op, Sign sign, const Value& left, con
     }
     if (is_equality && left.kind == Value::Kind::TypeHandle && right.kind == Value::Kind::TypeHandle) {
         return answer(build.boolean(left.type != right.type));
+    }
+    if (is_equality && (left.kind == Value::Kind::TypeHandle || right.kind == Value::Kind::TypeHandle)) {
+        const Type* id = ir::scalar_type(ir::TypeKind::UInt32);
+        return build.binary(op, writer.read_as(left, id), writer.read_as(right, id));
+    }
+    const auto is_any_object = [&](const Value& value) {
+        return value.kind == Value::Kind::Boxed || (value.is_runtime() && value.expr->type == writer.object_type());
+    };
+    if (is_equality && (is_any_object(left) || is_any_object(right))) {
+        return build.binary(op, object_identity(writer, left), object_identity(writer, right));
     }
     if (is_equality && left.is_runtime() && left.expr->type->is_array()) {
         writer.context.observations[&writer.function].compared_arrays.insert(left.expr->type);

@@ -1,10 +1,13 @@
 #include "import/body.h"
 
 #include "import/arithmetic.h"
+#include "import/calls.h"
 #include "import/dispatch.h"
+#include "import/exceptions.h"
 #include "import/instructions.h"
 #include "import/method_shape.h"
-#include "import/stack_join.h"
+#include "import/regions.h"
+#include "import/virtual_calls.h"
 #include "ir/flow.h"
 
 #include <algorithm>
@@ -14,14 +17,9 @@ namespace {
 
 using ir::ExitKind;
 using ir::Op;
-using metadata::ClauseKind;
-using metadata::ExceptionClause;
 using metadata::Flow;
 using metadata::Instruction;
 using metadata::Opcode;
-
-// Each way out of a try has its own copy of the finally, so nesting multiplies.
-constexpr std::size_t max_blocks = 200000;
 
 struct ConditionalBranch {
     Opcode opcode;
@@ -36,24 +34,13 @@ constexpr ConditionalBranch conditional_branches[] = {
     {Opcode::Ble, Op::LessOrEqual, Sign::Signed},    {Opcode::BleUn, Op::LessOrEqual, Sign::Unsigned},
     {Opcode::Blt, Op::Less, Sign::Signed},           {Opcode::BltUn, Op::Less, Sign::Unsigned}};
 
-// The method itself, or one copy of a finally handler.
-struct Region {
-    const ExceptionClause* clause = nullptr;
-    // Where the handler goes on.
-    ir::Block* after = nullptr;
-};
-
-struct Entry {
-    ir::Block* block = nullptr;
-    StackJoin stack;
-};
-
 class BodyImporter {
 public:
     BodyImporter(Writer& writer, const Method& method, const metadata::MethodBody& body,
                  std::span<ir::Expr* const> arguments)
         : writer_(writer), method_(method), body_(body), shape_(find_shape(method.definition, body)),
-          locals_(writer, method, body, arguments), instructions_(writer, locals_, method), regions_(1) {
+          locals_(writer, method, body, arguments), instructions_(writer, locals_, method),
+          regions_(writer, method, body) {
         if (const metadata::Pdb* pdb = writer.assembly.pdb()) {
             points_ = pdb->sequence_points(method.definition.token);
             std::erase_if(points_, [](const metadata::SequencePoint& point) { return point.is_hidden(); });
@@ -61,79 +48,33 @@ public:
     }
 
     void run() {
-        refuse_catches();
         writer_.finish(ir::jump_to(edge_to(0)));
-        // In the order of the IL, so that all the ways into a block are mostly known before it is read.
-        while (!work_.empty()) {
-            const Key key = *work_.begin();
-            work_.erase(work_.begin());
-            import_block(key);
+        while (const std::optional<std::size_t> first = regions_.start_next()) {
+            import_block(*first);
         }
     }
 
 private:
-    // An instruction's index and a region's.
-    using Key = std::pair<std::size_t, std::size_t>;
-
     void locate(std::uint32_t offset) {
         const auto after = std::ranges::upper_bound(points_, offset, {}, &metadata::SequencePoint::offset);
         if (!points_.empty()) {
             const metadata::SequencePoint& point = after == points_.begin() ? *after : *(after - 1);
             writer_.location = {writer_.context.program.keep_bytes(point.document), point.line, point.column};
         }
+        writer_.location.locks = regions_.locks_around(offset);
     }
 
-    void refuse_catches() {
-        for (const ExceptionClause& clause : body_.clauses) {
-            if (clause.kind == ClauseKind::Catch || clause.kind == ClauseKind::Filter) {
-                locate(clause.kind == ClauseKind::Filter ? clause.filter_begin : clause.handler_begin);
-                writer_.add(Refusal{Problem::Catch, "An exception cannot be caught on a device"});
-            }
-        }
-    }
+    ir::Block* edge_to(std::uint32_t offset) { return regions_.edge_to(offset, stack_); }
 
-    ir::Block* new_block(std::uint32_t order) {
-        if (writer_.function.blocks.size() > max_blocks) {
-            refuse(Problem::TooLarge, "The method has more than {} blocks", max_blocks);
-        }
-        return writer_.context.program.new_block(writer_.function, order);
-    }
-
-    ir::Block* block_at(std::uint32_t offset, std::size_t region) {
-        const Key key{body_.index_of(offset), region};
-        if (key.first >= body_.instructions.size()) {
-            invalid_il("control leaves the method's code");
-        }
-        Entry& entry = entries_[key];
-        if (!entry.block) {
-            entry.block = new_block(offset);
-            work_.insert(key);
-        }
-        return entry.block;
-    }
-
-    // Where to go to get to that offset with the stack as it is.
-    ir::Block* edge_to(std::uint32_t offset) {
-        ir::Block* target = block_at(offset, region_);
-        if (stack_.empty()) {
-            return target;
-        }
-        ir::Block* edge = new_block(offset);
-        edge->exit = ir::jump_to(target, writer_.location);
-        entries_[{body_.index_of(offset), region_}].stack.add(writer_, edge, stack_);
-        return edge;
-    }
-
-    void import_block(Key key) {
-        Entry& entry = entries_[key];
-        region_ = key.second;
-        writer_.block = entry.block;
-        locate(body_.instructions[key.first].offset);
-        stack_ = entry.stack.close(writer_, shape_.loops_carry_values);
-        for (std::size_t index = key.first; writer_.block; ++index) {
+    void import_block(std::size_t first) {
+        locate(body_.instructions[first].offset);
+        writer_.block->handler = regions_.handler();
+        stack_ = regions_.stack().close(writer_, shape_.loops_carry_values);
+        std::optional<Throw> thrown;
+        for (std::size_t index = first; writer_.block; ++index) {
             const Instruction& instruction = body_.instructions[index];
             const InstructionShape& shape = shape_.instructions[index];
-            if (index != key.first && shape.starts_block) {
+            if (index != first && shape.starts_block) {
                 return writer_.finish(ir::jump_to(edge_to(instruction.offset)));
             }
             locate(instruction.offset);
@@ -141,7 +82,10 @@ private:
                 invalid_il("paths meet with stacks of different depths");
             }
             if (shape.thrown_by != 0) {
-                return fault(body_.instructions[shape.thrown_by - 1]);
+                thrown = describe_throw(writer_, method_, body_, shape_, index);
+            }
+            if (thrown && thrown->last == index) {
+                return throw_unmade(writer_, *thrown, stack_);
             }
             const Values operands(stack_.end() - shape.pops, stack_.end());
             stack_.resize(stack_.size() - shape.pops);
@@ -149,7 +93,7 @@ private:
             if (flow == Flow::Next || flow == Flow::Call || flow == Flow::Prefix) {
                 stack_.insert(stack_.end(), shape.pushes, import_step(index, operands));
             } else {
-                import_exit(instruction, operands);
+                import_exit(index, operands);
             }
         }
     }
@@ -176,22 +120,6 @@ private:
             writer_.add(refusal);
             return writer_.build.make(Op::Unknown, type, {});
         }
-    }
-
-    void fault(const Instruction& maker) {
-        const Method& made = *writer_.context.members.resolve_method(writer_.assembly, maker.token, method_.generics());
-        ir::Site site = writer_.site((maker.opcode == Opcode::Newobj ? made.owner : made.signature.result)->full_name);
-        // Only a lone literal is kept.
-        if (const Instruction& before = *(&maker - (maker.offset != 0 ? 1 : 0));
-            before.opcode == Opcode::Ldstr && made.signature.parameters.size() == 1 &&
-            !shape_.instructions[body_.index_of(maker.offset)].starts_block) {
-            site.message = to_utf8(writer_.assembly.file->user_string(before.token));
-        }
-        fault(std::move(site));
-    }
-
-    void fault(ir::Site site) {
-        writer_.finish({.kind = ExitKind::Fault, .site = writer_.context.program.keep(std::move(site))});
     }
 
     ir::Expr* condition_of(const Instruction& instruction, const Values& operands) {
@@ -222,25 +150,6 @@ private:
         writer_.finish(std::move(exit));
     }
 
-    void import_leave(const Instruction& instruction) {
-        const auto target = static_cast<std::uint32_t>(instruction.operand);
-        ir::Block* next = block_at(target, region_);
-        // From the outermost handler inwards, as each goes on to the one around it.
-        for (auto clause = body_.clauses.rbegin(); clause != body_.clauses.rend(); ++clause) {
-            const auto inside = [&](std::uint32_t offset) {
-                return offset >= clause->try_begin && offset < clause->try_end;
-            };
-            if (clause->kind == ClauseKind::Finally && inside(instruction.offset) && !inside(target)) {
-                const auto [known, is_new] = region_ids_.try_emplace({&*clause, next}, regions_.size());
-                if (is_new) {
-                    regions_.push_back({&*clause, next});
-                }
-                next = block_at(clause->handler_begin, known->second);
-            }
-        }
-        writer_.finish(ir::jump_to(next));
-    }
-
     void import_return(const Values& operands) {
         const ir::Type* result = writer_.function.result;
         ir::Expr* value = nullptr;
@@ -253,24 +162,31 @@ private:
         writer_.finish({ExitKind::Return, value});
     }
 
-    void import_exit(const Instruction& instruction, const Values& operands) {
+    void import_throw(std::size_t index, const Value& exception) {
+        try {
+            throw_object(writer_, exception,
+                         index > 0 && !shape_.instructions[index].starts_block
+                             ? made_site(writer_, method_, body_, shape_, index - 1)
+                             : std::nullopt);
+        } catch (const Refusal& refusal) {
+            writer_.add(refusal);
+            writer_.finish(
+                {.kind = ExitKind::Fault, .site = writer_.context.program.keep(writer_.site("System.Exception"))});
+        }
+    }
+
+    void import_exit(std::size_t index, const Values& operands) {
+        const Instruction& instruction = body_.instructions[index];
         switch (instruction.opcode) {
         case Opcode::Br: return writer_.finish(ir::jump_to(edge_to(static_cast<std::uint32_t>(instruction.operand))));
         case Opcode::Switch: return import_switch(instruction, operands[0]);
-        case Opcode::Leave: return import_leave(instruction);
+        case Opcode::Leave: return regions_.leave(instruction);
         case Opcode::Ret: return import_return(operands);
-        case Opcode::Throw:
-            if (operands[0].kind != Value::Kind::Null) {
-                writer_.add(Refusal{Problem::HeapObject,
-                                    "Only an exception that is created in the throw itself can be thrown",
-                                    operands[0].kind == Value::Kind::Poison});
-            }
-            return fault(writer_.site("System.NullReferenceException"));
-        case Opcode::Endfinally:
-            if (!regions_[region_].after) {
-                invalid_il("endfinally is outside a finally");
-            }
-            return writer_.finish(ir::jump_to(regions_[region_].after));
+        case Opcode::Throw: return import_throw(index, operands[0]);
+        case Opcode::Rethrow: return regions_.rethrow(instruction);
+        case Opcode::Endfinally: return regions_.end_finally();
+        case Opcode::Endfilter:
+            return regions_.end_filter(or_unknown(ir::bool_type(), [&] { return import_truth(writer_, operands[0]); }));
         default:
             if (metadata::opcode_info(instruction.opcode).flow != Flow::ConditionalBranch) {
                 refuse(Problem::UnsupportedInstruction, "The IL instruction '{}' cannot run on a device",
@@ -286,12 +202,8 @@ private:
     MethodShape shape_;
     Locals locals_;
     InstructionImporter instructions_;
+    Regions regions_;
     std::vector<metadata::SequencePoint> points_;
-    std::vector<Region> regions_;
-    std::map<std::pair<const ExceptionClause*, const ir::Block*>, std::size_t> region_ids_;
-    std::map<Key, Entry> entries_;
-    std::set<Key> work_;
-    std::size_t region_ = 0;
     Values stack_;
 };
 
@@ -310,6 +222,11 @@ void import_body(Context& context, const Method& method, ir::Function& function,
     Writer writer(context, function, *method.definition.assembly);
     writer.block = context.program.new_block(function, 0);
     try {
+        if (method.definition.file().method_def(method.definition.token).is_synchronized() &&
+            context.root.consult().has(Root::Mode::HasGraph)) {
+            refuse(Problem::UnsupportedMember,
+                   "A device takes a lock only with a lock statement, not for a Synchronized method");
+        }
         BodyImporter(writer, method, body, arguments).run();
     } catch (const Refusal& refusal) {
         refuse_whole(writer, refusal);
@@ -326,19 +243,30 @@ void import_body(Context& context, const Method& method, ir::Function& function,
     }
 }
 
-void import_thunk(Context& context, const PendingBody& pending) {
-    ir::Function& thunk = *pending.function;
-    Writer writer(context, thunk, *pending.thunk_maker);
-    writer.block = context.program.new_block(thunk, 0);
+// A thunk or a dispatcher.
+void import_forwarder(Context& context, const PendingBody& pending) {
+    ir::Function& function = *pending.function;
+    Writer writer(context, function,
+                  pending.thunk_maker ? *pending.thunk_maker
+                                      : *context.types.primitive(ElementType::Object)->definition.assembly);
+    writer.block = context.program.new_block(function, 0);
     try {
         Values arguments;
+        const TypeList& declared = pending.method->signature.parameters;
         for (ir::Expr* parameter : pending.arguments) {
             arguments.push_back(parameter ? writer.hold(parameter) : Value{Value::Kind::Erased});
         }
-        const Value result = import_call(writer, *pending.method, arguments);
-        writer.finish({.value = thunk.result->is_void() ? nullptr : writer.read_as(result, thunk.result)});
+        for (std::size_t i = 1; i <= declared.size(); ++i) {
+            (arguments.end() - static_cast<std::ptrdiff_t>(i))->declared = declared[declared.size() - i];
+        }
+        if (function.dispatches) {
+            return write_dispatcher(writer, *pending.method, pending.classes, arguments);
+        }
+        return_value(writer, pending.classes.empty()
+                                 ? import_call(writer, *pending.method, arguments)
+                                 : call_for_classes(writer, *pending.method, pending.classes, arguments));
     } catch (const Refusal& refusal) {
-        writer.location = pending.thunk_made_at;
+        writer.location = pending.thunk_maker ? pending.thunk_made_at : function.location;
         refuse_whole(writer, refusal);
     }
 }
@@ -347,8 +275,8 @@ void import_thunk(Context& context, const PendingBody& pending) {
 
 void import_pending(Context& context) {
     while (const std::optional<PendingBody> next = context.take_pending()) {
-        if (next->thunk_maker) {
-            import_thunk(context, *next);
+        if (next->thunk_maker || next->function->dispatches) {
+            import_forwarder(context, *next);
         } else {
             context.imported.push_back(next->method);
             import_body(context, *next->method, *next->function, next->arguments);

@@ -19,20 +19,23 @@ bool never_returns(const Method& method) {
                               metadata::Opcode::Ret, &metadata::Instruction::opcode) == 0;
 }
 
+// A constructor of an exception that keeps no string of its own.
+bool only_passes_message(Context& context, const Method& method) {
+    const auto is_own_text = [](const PlacedField& placed) {
+        return placed.source.owner->is_users_class() && placed.source.type->primitive == ElementType::String;
+    };
+    return method.is_constructor() && context.types.is_exception(method.owner) &&
+           std::ranges::none_of(context.layouts.fields_of(method.owner), is_own_text);
+}
+
 } // namespace
 
 void refuse_missing(Writer& writer, const Method& method) {
-    const bool is_whole_type = method.owner->name == "System.Decimal" || method.owner->name == "System.Type" ||
-                               method.owner->name.starts_with("System.Reflection.");
-    if (is_whole_type || !method.owner->missing_assembly.empty()) {
+    if (method.owner->name == "System.Type") {
+        refuse(Problem::Reflection, "Reflection ('{}') cannot run on a device", display_name(method));
+    }
+    if (method.owner->name.starts_with("System.Reflection.") || !method.owner->missing_assembly.empty()) {
         writer.lower(method.owner);
-    }
-    if (method.owner->name == "System.Threading.Monitor" || method.owner->name.starts_with("System.Threading.Lock")) {
-        refuse(Problem::UnsupportedMember, "A lock cannot be taken on a device, where Interlocked does that job");
-    }
-    if (method.owner->name == "System.Random") {
-        refuse(Problem::UnsupportedMember,
-               "'Random' is not available on a device, where RandStateXORWOW does that job");
     }
     if (method.owner->primitive == ElementType::String || method.name == "ToString") {
         refuse(Problem::HeapObject, "'{}' is not available on a device, which cannot make strings",
@@ -67,17 +70,16 @@ Value call_method(Writer& writer, const Method& method, Values arguments) {
     }
     std::vector<Expr*> operands;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
-        if (arguments[i].kind == Value::Kind::Boxed) {
-            refuse_use(arguments[i]);
-        }
-        if (arguments[i].has_text() && never_returns(method)) {
-            // A message for a helper that throws, which has no use for it on a device.
-            arguments[i] = writer.hold(writer.build.string(u""));
+        if (arguments[i].has_text() && (never_returns(method) || only_passes_message(writer.context, method))) {
+            // An exception's message, which a device does not put together.
+            arguments[i] = {Value::Kind::Null};
         }
         writer.append_argument(operands, arguments[i], writer.lower(parameters[i]));
     }
     if (!builtin.intrinsic && !builtin.dummy) {
-        return writer.hold(writer.build.call(writer.context.function_for(method), operands));
+        Value result = writer.hold(writer.build.call(writer.context.function_for(method), operands));
+        result.declared = result.is_runtime() && writer.is_wide(result.expr->type) ? method.signature.result : nullptr;
+        return result;
     }
     const ir::Type* result = writer.context.result_type(method);
     if (builtin.dummy) {
@@ -87,6 +89,11 @@ Value call_method(Writer& writer, const Method& method, Values arguments) {
         refuse_missing(writer, method);
     }
     return writer.hold(writer.build.intrinsic(*builtin.intrinsic, result, operands));
+}
+
+void return_value(Writer& writer, const Value& result) {
+    const ir::Type* type = writer.function.result;
+    writer.finish({.value = type->is_void() ? nullptr : writer.read_as(result, type)});
 }
 
 Value call_standin(Writer& writer, const ClrType* type, std::string_view name, const TypeList& type_arguments,

@@ -1,6 +1,7 @@
 #include "import/comparers.h"
 
 #include "clr/source_names.h"
+#include "import/arithmetic.h"
 #include "import/boxes.h"
 #include "import/calls.h"
 #include "import/memory.h"
@@ -62,7 +63,20 @@ Value call_with_box(Writer& writer, const Method& method, const Value& address, 
     return call_method(writer, *writer.context.members.taking_box(method, boxed), {address, value});
 }
 
-// Object.Equals on two values of one type. Without an override, it asks the same of each field.
+Value compare_objects(Writer& writer, std::string_view method, const ClrType* type, const Value& left,
+                      const Value& right) {
+    return call_standin(writer, writer.context.types.standin("Cudafy.StandIns.Objects"), method, {type}, {left, right});
+}
+
+void require_struct(const ClrType* type) {
+    if (type->category != Category::Struct) {
+        refuse(Problem::UnsupportedMember, "The default comparer of '{}' is not available on a device",
+               display_name(*type));
+    }
+}
+
+} // namespace
+
 Value equal_as_objects(Writer& writer, const ClrType* type, const Value& left, const Value& right) {
     if (is_frameworks(type)) {
         return compare_standins(writer, type, equals, left, right);
@@ -85,17 +99,15 @@ Value equal_as_objects(Writer& writer, const ClrType* type, const Value& left, c
     return writer.hold(all);
 }
 
-void require_struct(const ClrType* type) {
-    if (type->category != Category::Struct) {
-        refuse(Problem::UnsupportedMember,
-               "The default comparer of '{}', which is not a struct, is not available on a device",
-               display_name(*type));
-    }
-}
-
-} // namespace
-
 Value default_equals(Writer& writer, const ClrType* type, const Value& left, const Value& right) {
+    if (writer.context.layouts.is_object_reference(writer.lower(type))) {
+        const bool is_typed =
+            writer.context.types.is_assignable(type, writer.context.types.standin("System.IEquatable`1", {type}));
+        return compare_objects(writer, is_typed ? "AreEquatable" : "AreEqual", type, left, right);
+    }
+    if (type->kind == ClrKind::Array) {
+        return writer.hold(import_comparison(writer, ir::Op::Equal, Sign::Either, left, right));
+    }
     if (is_frameworks(type)) {
         return compare_standins(writer, type, equals, left, right);
     }
@@ -106,6 +118,10 @@ Value default_equals(Writer& writer, const ClrType* type, const Value& left, con
 }
 
 Value default_compare(Writer& writer, const ClrType* type, const Value& left, const Value& right) {
+    if (writer.context.layouts.is_object_reference(writer.lower(type)) &&
+        writer.context.types.is_assignable(type, writer.context.types.standin("System.IComparable`1", {type}))) {
+        return compare_objects(writer, "Compare", type, left, right);
+    }
     if (is_frameworks(type)) {
         return compare_standins(writer, type, compare_to, left, right);
     }

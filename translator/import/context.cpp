@@ -11,11 +11,12 @@ namespace {
 // A method that is instantiated with ever larger types more often than this is taken never to stop.
 constexpr std::size_t max_instance_sizes = 24;
 
-ir::Inlining inlining_of(const Method& method, const ir::Function& function, const ir::Type* delegate) {
+ir::Inlining inlining_of(Context& context, const Method& method, const ir::Function& function) {
     // A delegate costs nothing only where its target is in sight, and a span dissolves only where its methods are.
     const auto needs_caller = [&](const ir::Type* type) {
         const ir::Type* held = type->is_pointer() ? type->element : type;
-        return held == delegate || (method.definition.is_standin() && held->dissolves);
+        return held == context.program.types.delegate() ||
+               (method.definition.is_standin() && held->dissolves && !context.layouts.class_of(type));
     };
     if (is_lambda(method.name) || method.owner->is_fsharp_function || needs_caller(function.result) ||
         std::ranges::any_of(function.parameters, needs_caller, &ir::Variable::type) ||
@@ -82,6 +83,11 @@ const ir::Type* Context::result_type(const Method& method) {
         }
         throw;
     }
+}
+
+const ir::Type* Context::delegate_type(const ClrType* type) {
+    const ir::Type* lowered = layouts.lower(type);
+    return layouts.is_object_reference(lowered) ? program.types.pointer_to(program.types.object()) : lowered;
 }
 
 ir::Function* Context::new_function(const Method& method) {
@@ -171,7 +177,7 @@ ir::Function* Context::declare(const Method& method) {
     for (std::size_t i = 0; i < lowered.size(); ++i) {
         pending.arguments.push_back(add_parameter(*pending.function, lowered[i], names[i]));
     }
-    pending.function->inlining = inlining_of(method, *pending.function, program.types.delegate());
+    pending.function->inlining = inlining_of(*this, method, *pending.function);
     return pending_.emplace_back(std::move(pending)).function;
 }
 
@@ -190,8 +196,9 @@ ir::Function* Context::kernel_for(const Method& method) {
     return kernel;
 }
 
-ir::Function* Context::thunk_for(const Method& method, bool binds_first, LoadedAssembly& maker, ir::Location made_at) {
-    ir::Function*& known = thunks_[{&method, binds_first}];
+ir::Function* Context::thunk_for(const Method& method, bool binds_first, LoadedAssembly& maker, ir::Location made_at,
+                                 const TypeList& classes) {
+    ir::Function*& known = thunks_[{&method, binds_first, classes}];
     if (known) {
         return known;
     }
@@ -199,7 +206,7 @@ ir::Function* Context::thunk_for(const Method& method, bool binds_first, LoadedA
     thunk = {.name = member_source_name(method.name) + "_delegate",
              .display_name = display_name(method),
              .location = {.is_in_library = true},
-             .result = result_type(method),
+             .result = delegate_type(method.signature.result),
              .inlining = ir::Inlining::Always};
     ir::Expr* target = add_parameter(thunk, program.types.pointer_to(ir::void_type()), "target");
     std::vector<ir::Expr*> arguments(method.signature.has_this ? 1 : 0, target);
@@ -207,11 +214,34 @@ ir::Function* Context::thunk_for(const Method& method, bool binds_first, LoadedA
         ir::Builder build(program);
         arguments.push_back(binds_first && arguments.empty()
                                 ? build.load(build.pointer_cast(layouts.lower(type), target))
-                                : add_parameter(thunk, layouts.lower(type), "argument"));
+                                : add_parameter(thunk, delegate_type(type), "argument"));
     }
-    pending_.push_back({&method, &thunk, std::move(arguments), &maker, made_at});
+    pending_.push_back({&method, &thunk, std::move(arguments), &maker, made_at, classes});
     declared_.push_back(&known);
     return known = &thunk;
+}
+
+ir::Function* Context::dispatcher_for(const Method& method, const TypeList& classes) {
+    ir::Function*& known = dispatchers_[{&method, classes}];
+    if (known) {
+        return known;
+    }
+    ir::Function& dispatcher = *program.new_function();
+    const std::string name = identifier_of(*method.owner) + "_" + member_source_name(method.name) + "_virtual";
+    dispatcher = {.name = name,
+                  .qualified_name = name,
+                  .display_name = display_name(method),
+                  .location = {.is_in_library = true},
+                  .result = result_type(method),
+                  .dispatches = true};
+    std::vector arguments{add_parameter(dispatcher, program.types.pointer_to(program.types.object()), "self")};
+    for (const ClrType* type : method.signature.parameters) {
+        arguments.push_back(add_parameter(dispatcher, layouts.lower(type), "argument"));
+    }
+    pending_.push_back(
+        {.method = &method, .function = &dispatcher, .arguments = std::move(arguments), .classes = classes});
+    declared_.push_back(&known);
+    return known = &dispatcher;
 }
 
 std::optional<PendingBody> Context::take_pending() {
@@ -240,10 +270,9 @@ const Method& Context::fsharp_invoke(const ClrType* type) {
     invalid_il("a function has no Invoke");
 }
 
-void Context::note_instance(const ClrType* type) {
-    if (std::ranges::count(instances.classes, type) == 0) {
-        instances.classes.push_back(type);
-    }
+void Context::note_made(const ir::Function& function, const ClrType* type) {
+    add_once(observations[&function].made, type);
+    root.note_made(type);
 }
 
 void Context::note_initialization(const ir::Function& function, const ClrType* type) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clr/overrides.h"
+#include "import/root.h"
 #include "import/statics.h"
 
 namespace cudafy::import {
@@ -20,15 +21,8 @@ struct PendingBody {
     // Of a thunk, which only calls the method: where its first delegate is made.
     LoadedAssembly* thunk_maker = nullptr;
     ir::Location thunk_made_at;
-};
-
-// The objects that the root being imported can meet. Device code creates none, so all come from the host.
-struct Instances {
+    // Of a virtual call: the classes that it tells apart.
     TypeList classes;
-    // The host compares each object with its class here, and translates again if they differ.
-    bool are_assumed = false;
-    // Some call was bound by them.
-    bool were_used = false;
 };
 
 // What a function can tell of the host: of references, more than whether they are null.
@@ -37,8 +31,19 @@ struct Observations {
     std::map<const ClrType*, std::set<std::string>> virtual_calls;
     // The types of the arrays that it compares with each other.
     std::set<const ir::Type*> compared_arrays;
+    // Those that it takes an array of a derived class for, and where it stores a reference in one of each type.
+    std::set<const ir::Type*> widened_arrays;
+    std::map<const ir::Type*, ir::Location> array_stores;
     // The types whose static constructors it triggers.
     std::set<const ClrType*> initialized_types;
+    // What it makes objects or boxes of, and what it throws. Each is in the order of the code.
+    TypeList made;
+    TypeList thrown;
+    bool catches = false;
+    // It uses a member of an exception, or throws one that was made elsewhere.
+    bool reads_exceptions = false;
+    // It throws what a method gives, which may be of a derived class.
+    bool throws_result = false;
 };
 
 struct NullCapture {
@@ -50,7 +55,8 @@ class Context {
 public:
     Context(const TranslationRequest& asked, ir::Program& output)
         : request(asked), program(output), assemblies(asked.references), types(assemblies), members(types),
-          overrides(types, members), layouts(types, members, output), statics(types, members, layouts, output, asked) {}
+          overrides(types, members), layouts(types, members, output, asked.vector_bytes),
+          statics(types, members, layouts, output, asked) {}
 
     const TranslationRequest& request;
     ir::Program& program;
@@ -61,7 +67,11 @@ public:
     Layouts layouts;
     Statics statics;
 
-    Instances instances;
+    Root root;
+    // The Bound global of each static field that a loop captures, and of each variable that its iterations share.
+    std::map<FieldKey, BoundField> bound_fields;
+    // The Bound globals of the stand-ins: a thread's locks, and its random numbers.
+    std::map<std::string_view, ir::Global*> thread_state;
     // Every method that was imported, in order.
     std::vector<const Method*> imported;
     std::map<const Method*, Builtin> builtins;
@@ -77,15 +87,17 @@ public:
     // The same body as an entry point. A kernel that is also called has both.
     ir::Function* kernel_for(const Method& method);
     // The function that a delegate of the method holds. It takes the target first, whatever the method is. With
-    // `binds_first`, that points to a static method's first argument.
-    ir::Function* thunk_for(const Method& method, bool binds_first, LoadedAssembly& maker, ir::Location made_at);
+    // `binds_first`, that points to a static method's first argument. With `classes`, it calls their overrides.
+    ir::Function* thunk_for(const Method& method, bool binds_first, LoadedAssembly& maker, ir::Location made_at,
+                            const TypeList& classes = {});
+    // The function that calls the right override of the method for an object of one of these classes.
+    ir::Function* dispatcher_for(const Method& method, const TypeList& classes);
     std::optional<PendingBody> take_pending();
     // The method behind the class of an F# function value.
     const Method& fsharp_invoke(const ClrType* type);
 
-    // An object of exactly this class can reach the root that is being imported, so its virtual calls must allow for
-    // it.
-    void note_instance(const ClrType* type);
+    // The function makes an object or a box of exactly this type.
+    void note_made(const ir::Function& function, const ClrType* type);
     // The function triggers the type's static constructor, if it has one (ECMA-335 I.8.9.5).
     void note_initialization(const ir::Function& function, const ClrType* type);
     // Later calls get new functions in place of all that were declared after the first `count`.
@@ -99,13 +111,16 @@ public:
     // Of the method's parameters, `this` first unless it is a struct's constructor, which gives its struct as a result.
     TypeList parameter_types(const Method& method);
     const ir::Type* result_type(const Method& method);
+    // As a delegate takes or gives it, where one class may stand for another.
+    const ir::Type* delegate_type(const ClrType* type);
 
 private:
     ir::Function* declare(const Method& method);
 
     std::map<const Method*, ir::Function*> functions_;
-    std::map<std::pair<const Method*, bool>, ir::Function*> thunks_;
-    // The entries of those two, in the order in which they were filled.
+    std::map<std::tuple<const Method*, bool, TypeList>, ir::Function*> thunks_;
+    std::map<std::pair<const Method*, TypeList>, ir::Function*> dispatchers_;
+    // The entries of those three, in the order in which they were filled.
     std::vector<ir::Function**> declared_;
     std::vector<PendingBody> pending_;
     // For each generic method, its instances and the largest weight of their type arguments.

@@ -12,9 +12,6 @@
 #include "import/visual_basic.h"
 
 namespace cudafy::import {
-namespace {
-
-// For an instance method, the first argument is the address of the value.
 Value call_on_struct(Writer& writer, const ClrType* type, const Method& declared, Values arguments) {
     if (std::optional<Value> text = import_to_string(writer, type, declared, arguments)) {
         return *text;
@@ -23,6 +20,11 @@ Value call_on_struct(Writer& writer, const ClrType* type, const Method& declared
         return *result;
     }
     const Method* method = writer.context.overrides.implementation(writer.context.types.underlying(type), declared);
+    if (!method && declared.name == "Equals" && declared.owner->primitive == ElementType::Object) {
+        arguments[0] = load_from(writer, writer.read_pointer(arguments[0], writer.lower(type)));
+        return call_standin(writer, writer.context.types.standin("Cudafy.StandIns.Objects"), "ValueEquals", {type},
+                            std::move(arguments));
+    }
     if (!method) {
         Method missing = declared;
         missing.owner = type;
@@ -33,8 +35,6 @@ Value call_on_struct(Writer& writer, const ClrType* type, const Method& declared
     }
     return import_call(writer, *method, std::move(arguments));
 }
-
-} // namespace
 
 Value import_call(Writer& writer, const Method& method, Values arguments) {
     for (const Value& argument : arguments) {
@@ -71,14 +71,20 @@ Value import_virtual_call(Writer& writer, const Method& method, Values arguments
     }
     if (arguments[0].kind == Value::Kind::Boxed && method.name != "HasFlag" && method.name != "GetType") {
         const ClrType* type = arguments[0].type;
-        ir::Variable* cell = arguments[0].cell;
-        arguments[0] = writer.hold(cell ? writer.build.address_of(cell) : writer.copy_to_memory(arguments[0]));
-        return call_on_struct(writer, type, method, std::move(arguments));
+        if (arguments[0].cell) {
+            arguments[0] = writer.hold(writer.build.address_of(arguments[0].cell));
+            return call_on_struct(writer, type, method, std::move(arguments));
+        }
+        arguments[0] = writer.hold(writer.read_object(arguments[0]));
     }
     require_instance(writer, method.owner, arguments[0]);
-    const bool is_null = arguments[0].kind == Value::Kind::Null;
-    if (const Method* target = is_null ? nullptr : bind_virtual(writer, method, arguments[0])) {
-        return import_call(writer, *target, std::move(arguments));
+    if (arguments[0].kind != Value::Kind::Null) {
+        if (!is_dispatched(writer, method, arguments[0])) {
+            return import_call(writer, method, std::move(arguments));
+        }
+        if (const TypeList classes = receivers(writer, method, arguments[0]); !classes.empty()) {
+            return call_for_classes(writer, method, classes, std::move(arguments));
+        }
     }
     writer.require(writer.build.boolean(false), writer.site("System.NullReferenceException"));
     const ir::Type* result = writer.context.result_type(method);

@@ -89,7 +89,8 @@ void require_launchable(Context& context, const ClrType* type) {
     }
     const bool is_device_array = device_array_rank(*type) != 0;
     const ClrType* held = type->kind == ClrKind::Array ? type->element : is_device_array ? type->arguments[0] : type;
-    if (type->primitive != ElementType::String && !context.layouts.lower(held)->is_pointer()) {
+    if (type->primitive != ElementType::String &&
+        (!context.layouts.lower(held)->is_pointer() || context.layouts.needs_loop(held))) {
         context.layouts.require_plain_data(held);
     }
 }

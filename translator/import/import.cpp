@@ -18,9 +18,14 @@ namespace {
 
 using metadata::Table;
 
+constexpr int max_imports = 100;
+
 class Selector {
 public:
     explicit Selector(Context& context) : context_(context) {}
+
+    // All that the roots may meet.
+    std::set<const ClrType*> classes;
 
     void select_assembly(const std::string& path) {
         LoadedAssembly& assembly = context_.assemblies.open(path);
@@ -57,25 +62,30 @@ public:
     }
 
 private:
-    // A root's virtual calls are bound for the classes that it can meet, so it shares no such code with another root.
-    // A lambda's captures show only once it is imported; if they bring new classes, it is imported again.
-    void add_root(const Method& method, bool has_lambdas, const std::function<void()>& add) {
-        Instances& instances = context_.instances;
-        instances = {context_.layouts.classes_in(method.signature.parameters), has_lambdas};
+    // Some code is imported for what its root is known to meet, and is then shared with no other root. That shows only
+    // as the root is imported, so it is imported again until nothing new turns up.
+    void add_root(const Method& method, bool is_loop, const std::function<void()>& add) {
+        Root& root = context_.root = Root(is_loop, context_.layouts.classes_in(method.signature.parameters));
         const std::size_t roots = context_.program.roots.size();
         const std::size_t functions = context_.function_count();
-        while (true) {
-            const std::size_t classes = instances.classes.size();
+        for (int rounds = 0;; ++rounds) {
+            const std::size_t revision = root.revision();
             add();
             import_pending(context_);
-            if (!instances.were_used) {
+            classes.insert(root.all_classes().begin(), root.all_classes().end());
+            if (!root.was_consulted() || context_.program.roots.size() == roots) {
                 return;
             }
-            context_.forget_functions(functions);
-            if (instances.classes.size() == classes) {
+            learn_from_code(context_, context_.program.roots.back());
+            context_.forget_functions(root.needs_own_code() ? 0 : functions);
+            if (root.revision() == revision) {
                 return;
             }
             context_.program.roots.resize(roots);
+            if (rounds == max_imports) {
+                return add_refused_root(context_, method,
+                                        {Problem::EndlessGenerics, "The classes that it makes do not end"});
+            }
         }
     }
 
@@ -242,10 +252,12 @@ void import_program(const TranslationRequest& request, ir::Program& program, std
         for (const KernelRequest& kernel : request.kernels) {
             selector.select_kernel(kernel);
         }
+        context.layouts.mark_classes(selector.classes);
         for (ir::Function* root : program.roots) {
             if (root->is_kernel) {
                 describe_observations(context, *root);
                 check_array_identity(context, *root);
+                check_array_stores(context, *root);
             }
         }
     } catch (const Refusal& refusal) {

@@ -5,10 +5,10 @@
 #include "import/boxes.h"
 #include "import/delegates.h"
 #include "import/dispatch.h"
+#include "import/exceptions.h"
 #include "import/objects.h"
 #include "import/references.h"
 #include "import/static_access.h"
-#include "import/virtual_calls.h"
 
 #include <algorithm>
 
@@ -104,7 +104,11 @@ const Method& InstructionImporter::method_of(const Instruction& instruction) {
 }
 
 FieldRef InstructionImporter::field_of(const Instruction& instruction) {
-    return writer_.context.members.resolve_field(writer_.assembly, instruction.token, generics_);
+    const FieldRef field = writer_.context.members.resolve_field(writer_.assembly, instruction.token, generics_);
+    if (instruction.opcode == Opcode::Ldfld || instruction.opcode == Opcode::Ldflda) {
+        note_member_use(writer_, field.owner);
+    }
+    return field;
 }
 
 Value InstructionImporter::token_of(const Instruction& instruction) {
@@ -121,6 +125,13 @@ Value InstructionImporter::token_of(const Instruction& instruction) {
 
 Value InstructionImporter::call(const Instruction& instruction, Values operands, const ClrType* constrained) {
     const Method& method = method_of(instruction);
+    if (method.signature.has_this) {
+        note_member_use(writer_, method.owner);
+    }
+    // An iterator then never takes itself for its own enumerator, which would hide which object that is.
+    if (method.name == "get_CurrentManagedThreadId" && is_iterator(*owner_)) {
+        return writer_.hold(writer_.build.integer(1));
+    }
     if (constrained) {
         return import_constrained_call(writer_, constrained, method, std::move(operands));
     }
@@ -148,14 +159,12 @@ Value InstructionImporter::method_handle(const Instruction& instruction, const V
     if (instruction.opcode == Opcode::Ldvirtftn) {
         require_instance(writer_, declared.owner, operands[0]);
     }
-    const Method* method = constrained ? writer_.context.overrides.implementation(constrained, declared)
-                           : instruction.opcode == Opcode::Ldvirtftn ? bind_virtual(writer_, declared, operands[0])
-                                                                     : &declared;
+    const Method* method = constrained ? writer_.context.overrides.implementation(constrained, declared) : &declared;
     if (!method) {
         refuse(Problem::VirtualCall, "Which override of '{}' this means is not known when translating",
                display_name(declared));
     }
-    return {.kind = Value::Kind::MethodHandle, .method = method};
+    return {.kind = Value::Kind::MethodHandle, .method = method, .is_virtual = instruction.opcode == Opcode::Ldvirtftn};
 }
 
 Value InstructionImporter::store_element(const Values& operands, const ir::Type* named) {
@@ -163,6 +172,9 @@ Value InstructionImporter::store_element(const Values& operands, const ir::Type*
                            static_cast<std::uint64_t>(operands[1].expr->bits) < operands[0].items->size();
     if (is_listed) {
         (*operands[0].items)[operands[1].expr->bits] = operands[2];
+    }
+    if (!is_listed && operands[0].is_runtime() && operands[2].kind != Value::Kind::Null) {
+        writer_.context.observations[&writer_.function].array_stores.emplace(operands[0].expr->type, writer_.location);
     }
     if (!is_listed || (operands[0].is_runtime() && !operands[0].has_text())) {
         store_to(writer_, address_as(writer_, element_address(writer_, operands[0], {&operands[1], 1}), named),
@@ -190,7 +202,7 @@ Value InstructionImporter::use_null_array(const Instruction& instruction, std::s
 }
 
 // Null if the instruction does not say.
-const ClrType* InstructionImporter::result_type(const Instruction& instruction) {
+const ClrType* InstructionImporter::result_type(const Instruction& instruction, const Values& operands) {
     switch (instruction.opcode) {
     case Opcode::Ldarg:
     case Opcode::Ldloc: return locals_.declared_type(instruction);
@@ -200,7 +212,15 @@ const ClrType* InstructionImporter::result_type(const Instruction& instruction) 
     case Opcode::Callvirt: return method_of(instruction).signature.result;
     case Opcode::Ldstr: return writer_.context.types.primitive(ElementType::String);
     case Opcode::Newarr: return writer_.context.types.derived(ClrKind::Array, type_of(instruction), 1);
-    case Opcode::Box: return type_of(instruction);
+    case Opcode::Newobj: return method_of(instruction).owner;
+    case Opcode::Box:
+    case Opcode::Castclass:
+    case Opcode::Isinst:
+    case Opcode::UnboxAny:
+    case Opcode::Ldelem:
+    case Opcode::Ldobj: return type_of(instruction);
+    case Opcode::LdelemRef:
+    case Opcode::LdindRef: return operands[0].declared ? operands[0].declared->element : nullptr;
     default: return nullptr;
     }
 }
@@ -212,9 +232,12 @@ Value InstructionImporter::import(const Instruction& instruction, const Values& 
         return use_null_array(instruction, name);
     }
     Value result = import_operation(instruction, operands);
-    if (result.is_runtime() && result.expr->type->is_array()) {
-        const ClrType* type = result_type(instruction);
-        result.type_of_array = type && type->primitive != ElementType::Object ? type : result.type_of_array;
+    const ir::Type* lowered = result.is_runtime() ? result.expr->type : ir::void_type();
+    if (writer_.is_wide(lowered->is_pointer() ? lowered->element : lowered)) {
+        const ClrType* type = result_type(instruction, operands);
+        const bool says_more = type && type->primitive != ElementType::Object &&
+                               type->category != Category::Interface && type->full_name != "System.Array";
+        result.declared = says_more ? type : result.declared;
     }
     return result;
 }
@@ -283,6 +306,7 @@ Value InstructionImporter::import_operation(const Instruction& instruction, cons
     case Opcode::Box: return box(writer, type_of(instruction), operands[0]);
     case Opcode::Castclass:
     case Opcode::UnboxAny: return unbox(writer, type_of(instruction), operands[0]);
+    case Opcode::Unbox: return unboxed_address(writer, type_of(instruction), operands[0]);
     case Opcode::Isinst: return test_type(writer, type_of(instruction), operands[0]);
     case Opcode::Ldobj: return load_from(writer, pointer(0), access);
     case Opcode::Stobj: store_to(writer, pointer(0), operands[1], access); return none;
@@ -337,9 +361,6 @@ Value InstructionImporter::import_operation(const Instruction& instruction, cons
         ir::Expr* address = address_as(writer, operands[0], type_in_name(info.name));
         store_to(writer, address, operands[1], access);
         return none;
-    }
-    if (instruction.opcode == Opcode::Unbox) {
-        refuse_use(operands[0]);
     }
     refuse(Problem::UnsupportedInstruction, "The IL instruction '{}' cannot run on a device", info.name);
 }

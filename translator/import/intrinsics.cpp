@@ -3,7 +3,11 @@
 #include "clr/source_names.h"
 #include "import/arithmetic.h"
 #include "import/calls.h"
+#include "import/classes.h"
 #include "import/memory.h"
+#include "import/objects.h"
+#include "import/references.h"
+#include "import/shared_state.h"
 #include "import/text.h"
 
 #include <algorithm>
@@ -106,6 +110,26 @@ Value empty_array(Writer& writer, const Method& method, const Values&) {
                : writer.hold(writer.context.statics.empty_array(element));
 }
 
+Value clone_array(Writer& writer, const Method&, const Values& arguments) {
+    ir::Builder& build = writer.build;
+    const ClrType* type = arguments[0].declared;
+    if (!type || type->kind != ClrKind::Array ||
+        writer.read_array(arguments[0])->type->fields.size() != 1 + type->rank) {
+        refuse(Problem::UnsupportedMember,
+               "This array cannot be cloned on a device. Put it in a variable of its own type first");
+    }
+    Values lengths;
+    for (std::size_t part = 1; part <= type->rank; ++part) {
+        lengths.push_back(writer.hold(build.member(writer.read(arguments[0]), part)));
+    }
+    Value copy = new_array_of(writer, writer.lower(type), lengths);
+    writer.hold(writer.intrinsic(ir::Intrinsic::MoveRange, ir::void_type(),
+                                 {build.member(writer.read(copy), 0), build.member(writer.read(arguments[0]), 0),
+                                  build.convert(ir::long_type(), total_length(writer, copy))}));
+    copy.declared = type;
+    return copy;
+}
+
 const FieldRef& data_field(const Value& handle) {
     if (handle.kind != Value::Kind::FieldHandle) {
         refuse_use(handle);
@@ -156,11 +180,24 @@ Value compare_types(Writer& writer, const Method& method, const Values& argument
                                          Sign::Either, arguments[0], arguments[1]));
 }
 
-Value type_of_box(Writer& writer, const Method& method, const Values& arguments) {
-    if (arguments[0].kind != Value::Kind::Boxed || arguments[0].is_boxed_nullable()) {
-        refuse_missing(writer, method);
+Value type_of_object(Writer& writer, const Method&, const Values& arguments) {
+    if (arguments[0].kind == Value::Kind::Boxed && !arguments[0].is_boxed_nullable()) {
+        return {.kind = Value::Kind::TypeHandle, .type = arguments[0].type};
     }
-    return {.kind = Value::Kind::TypeHandle, .type = arguments[0].type};
+    const Value object = writer.context.layouts.is_object_reference(writer.read(arguments[0])->type)
+                             ? arguments[0]
+                             : writer.hold(writer.read_object(arguments[0]));
+    require_instance(writer, writer.context.types.primitive(ElementType::Object), object);
+    return writer.hold(class_id_of(writer, object));
+}
+
+Value same_object(Writer& writer, const Method&, const Values& arguments) {
+    const bool are_alike =
+        arguments[0].is_runtime() && arguments[1].is_runtime() && arguments[0].expr->type == arguments[1].expr->type;
+    const auto operand = [&](std::size_t index) {
+        return are_alike ? arguments[index] : writer.hold(writer.read_object(arguments[index]));
+    };
+    return writer.hold(import_comparison(writer, Op::Equal, Sign::Either, operand(0), operand(1)));
 }
 
 Value type_property(Writer& writer, const Method& method, const Values& arguments) {
@@ -209,13 +246,12 @@ Value create_instance(Writer& writer, const Method& method, const Values&) {
         refuse(Problem::Reflection, "Reflection cannot run on a device");
     }
     const ClrType* type = method.type_arguments[0];
-    if (!type->is_value_type()) {
-        refuse(Problem::HeapObject, "Creating a '{}' needs the heap, which device code does not have",
-               display_name(*type));
-    }
     const Signature plain{.has_this = true, .result = writer.context.types.primitive(ElementType::Void)};
     if (const Method* constructor = writer.context.members.find(type, ".ctor", plain)) {
-        return call_method(writer, *constructor, {});
+        return new_object(writer, *constructor, {});
+    }
+    if (!type->is_value_type()) {
+        refuse(Problem::HeapObject, "A '{}' cannot be made on a device", display_name(*type));
     }
     return writer.hold(writer.build.zero(writer.lower(type)));
 }
@@ -310,6 +346,7 @@ constexpr Intrinsic intrinsics[] = {
     {"System.Array", "Clear", 1, import_array_range},
     {"System.Array", "Copy", 3, import_array_range},
     {"System.Array", "CopyTo", 3, import_array_range},
+    {"System.Array", "Clone", 1, clone_array},
     {"System.Array", "Empty", 0, empty_array},
     {"System.String", "get_Length", 1, length},
     {"System.String", "get_Chars", 2, element_accessor},
@@ -322,7 +359,12 @@ constexpr Intrinsic intrinsics[] = {
     {"Cudafy.Managed.KernelCode", "get_IsTranslated", 0, truth},
     {"Cudafy.Loops.Wide", "Pays", 0, wide_pays},
     {"System.Object", ".ctor", 1, nothing},
-    {"System.Object", "GetType", 1, type_of_box},
+    {"System.Object", "GetType", 1, type_of_object},
+    {"System.Object", "ReferenceEquals", 2, same_object},
+    {"System.Threading.Monitor", "Enter", 1, enter_monitor},
+    {"System.Threading.Monitor", "Exit", 1, exit_lock},
+    {"System.Threading.Lock", "EnterScope", 1, enter_scope},
+    {"System.Threading.Lock+Scope", "Dispose", 1, exit_lock},
     {"System.Enum", "HasFlag", 2, has_flag},
     {"System.Activator", "CreateInstance", 0, create_instance},
     {"System.ArgumentNullException", "ThrowIfNull", 1, throw_if_null},
@@ -374,7 +416,8 @@ std::optional<Value> import_intrinsic(Writer& writer, const Method& method, cons
     if ((method.name == "get_IsSupported" &&
          (type.starts_with("System.Runtime.Intrinsics.X86.") || type.starts_with("System.Runtime.Intrinsics.Arm."))) ||
         (method.name == "get_IsHardwareAccelerated" && type.starts_with("System."))) {
-        return writer.hold(writer.build.boolean(false));
+        // A loop takes the path that it would in Parallel.For, where a sum of floats depends on that.
+        return writer.hold(writer.build.boolean(type == "System.Numerics.Vector" && writer.context.root.is_loop()));
     }
     const auto* found = std::ranges::find_if(intrinsics, [&](const Intrinsic& intrinsic) {
         return intrinsic.member == method.name && intrinsic.type == type &&

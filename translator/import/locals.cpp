@@ -18,6 +18,7 @@ Locals::Locals(Writer& writer, const Method& method, const metadata::MethodBody&
     arguments_.resize(first + arguments.size());
     locals_.resize(types.size());
     count_uses(body);
+    find_settled(body);
     if (first != 0) {
         constructed_ = writer.new_variable(writer.function.result, "self");
         writer.assign(constructed_, writer.build.zero(constructed_->type), ir::Zeroing::Initial);
@@ -65,6 +66,42 @@ void Locals::count_uses(const metadata::MethodBody& body) {
             slot(instruction).has_address = true;
         }
     }
+}
+
+// No branch may lead from before the store to between it and the last load.
+void Locals::find_settled(const metadata::MethodBody& body) {
+    // For each local, the first offset after its store that control can reach without passing it.
+    std::map<const Slot*, std::uint32_t> passed;
+    std::set<std::uint32_t> targets;
+    for (const metadata::ExceptionClause& clause : body.clauses) {
+        targets.insert(clause.handler_begin);
+    }
+    for (const Instruction& instruction : body.instructions) {
+        const metadata::Flow flow = metadata::opcode_info(instruction.opcode).flow;
+        targets.erase(targets.begin(), targets.upper_bound(instruction.offset));
+        targets.insert(instruction.targets.begin(), instruction.targets.end());
+        if (instruction.opcode != Opcode::Switch &&
+            (flow == metadata::Flow::Branch || flow == metadata::Flow::ConditionalBranch)) {
+            targets.insert(static_cast<std::uint32_t>(instruction.operand));
+        } else if (instruction.opcode == Opcode::Stloc) {
+            Slot& held = slot(instruction);
+            held.is_settled = held.stores == 1 && !held.has_address && !passed.contains(&held);
+            passed[&held] = targets.empty() ? UINT32_MAX : *targets.begin();
+        } else if (instruction.opcode == Opcode::Ldloc) {
+            Slot& held = slot(instruction);
+            held.is_settled &= instruction.offset < passed[&held];
+        }
+    }
+}
+
+// What is boxed or listed only to be tested, cast back or printed need never be an object.
+bool Locals::can_stay_unmade(const Slot& slot, const Value& value) const {
+    if (!slot.type || !slot.is_settled) {
+        return false;
+    }
+    const bool is_unmade = value.kind == Value::Kind::Boxed || value.kind == Value::Kind::TypeHandle;
+    return is_unmade || (writer_.lower(slot.type) == writer_.object_type() && value.is_runtime() &&
+                         writer_.is_wide(value.expr->type));
 }
 
 void Locals::declare_argument(Slot& slot, ir::Expr* value) {
@@ -132,8 +169,8 @@ Value Locals::address(const Instruction& instruction) {
 
 void Locals::store(const Instruction& instruction, const Value& value) {
     Slot& held = slot(instruction);
-    if (value.kind == Value::Kind::Text && held.stores == 1 && !held.has_address &&
-        instruction.opcode == Opcode::Stloc) {
+    const bool is_text = value.kind == Value::Kind::Text && held.stores == 1 && !held.has_address;
+    if (instruction.opcode == Opcode::Stloc && (is_text || can_stay_unmade(held, value))) {
         held.variable = nullptr;
         held.fixed = value;
     } else if (held.refusal) {

@@ -32,6 +32,8 @@ private:
         std::optional<Refusal> refusal;
         std::uint32_t stores = 0;
         bool has_address = false;
+        // It is assigned once, on every path to each of its uses.
+        bool is_settled = false;
         bool arrives_not_null = false;
         // A constant that it holds for the rest of that block.
         ir::Expr* constant = nullptr;
@@ -40,6 +42,8 @@ private:
 
     Slot& slot(const metadata::Instruction& instruction);
     void count_uses(const metadata::MethodBody& body);
+    void find_settled(const metadata::MethodBody& body);
+    bool can_stay_unmade(const Slot& slot, const Value& value) const;
     void declare_argument(Slot& slot, ir::Expr* value);
     void declare_local(Slot& slot, const ClrType* type, std::string_view name);
 

@@ -2,6 +2,7 @@
 
 #include "clr/source_names.h"
 #include "import/references.h"
+#include "import/shared_state.h"
 
 namespace cudafy::import {
 namespace {
@@ -13,6 +14,10 @@ using ir::Type;
 Expr* address_of_field(Writer& writer, const PlacedField& placed, const Value& object) {
     const Type* owner = writer.lower(placed.source.owner);
     require_instance(writer, placed.source.owner, object);
+    if (Expr* shared = shared_variable(writer, placed.source)) {
+        return shared;
+    }
+    require_copied(writer, placed.source);
     Expr* address = nullptr;
     if (!object.is_runtime() || object.expr->type != owner || owner->is_pointer()) {
         address = writer.read_pointer(object, owner->is_pointer() ? owner->element : owner);
@@ -54,6 +59,13 @@ const Type* array_type(Writer& writer, const ClrType* element, std::size_t rank)
 }
 
 Value new_variable_array(Writer& writer, const Type* type, std::span<const Value> lengths, std::uint32_t alignment) {
+    for (const Value& length : lengths) {
+        const Expr* number = writer.read(length);
+        const Type* wide = ir::integer_type(std::max(number->type->size, 4U), false);
+        writer.require(
+            writer.build.binary(Op::LessOrEqual, writer.read_as(length, wide), writer.build.constant(wide, INT32_MAX)),
+            writer.site(alignment != 0 ? "System.StackOverflowException" : "System.OverflowException"));
+    }
     ir::Variable* storage = writer.new_variable(type->element, "buffer");
     storage->count = 1;
     storage->alignment = alignment;
@@ -124,6 +136,10 @@ Expr* address_as(Writer& writer, const Value& address, const Type* named) {
 Value load_field(Writer& writer, const FieldRef& field, const Value& object, Access access) {
     if (caches_delegate(field)) {
         return cached_delegate(writer, field);
+    }
+    // It is never that of the current thread; see CurrentManagedThreadId.
+    if (field.name == "<>l__initialThreadId" || field.name == "$InitialThreadId") {
+        return writer.hold(writer.build.integer(0));
     }
     const PlacedField& placed = writer.context.layouts.place_of(field);
     if (!placed.field) {
@@ -221,6 +237,23 @@ Value new_local_array(Writer& writer, const ClrType* element, std::span<const Va
                       : new_variable_array(writer, array_type(writer, element, lengths.size()), lengths, 0);
     if (is_list) {
         array.items = std::make_shared<Values>(lengths[0].expr->bits, Value{Value::Kind::Null});
+    }
+    return array;
+}
+
+Value new_array_of(Writer& writer, const Type* type, std::span<const Value> lengths) {
+    return new_variable_array(writer, type, lengths, 0);
+}
+
+Value array_of_items(Writer& writer, const Value& objects) {
+    const Value length = writer.hold(writer.build.integer(std::ssize(*objects.items)));
+    const Value array =
+        new_array_of(writer, writer.context.program.types.array_of(writer.object_type(), 1), {&length, 1});
+    for (std::int64_t index = 0; const Value& item : *objects.items) {
+        const Value position = writer.hold(writer.build.integer(index++));
+        if (item.kind != Value::Kind::Null) {
+            store_to(writer, writer.read(element_address(writer, array, {&position, 1})), item);
+        }
     }
     return array;
 }

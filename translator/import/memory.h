@@ -31,6 +31,9 @@ ir::Expr* total_length(Writer& writer, const Value& array);
 ir::Expr* upper_bound(Writer& writer, const Value& array, std::size_t dimension);
 
 Value new_local_array(Writer& writer, const ClrType* element, std::span<const Value> lengths);
+Value new_array_of(Writer& writer, const ir::Type* type, std::span<const Value> lengths);
+// The array that a list of Objects stands for.
+Value array_of_items(Writer& writer, const Value& objects);
 Value new_shared_array(Writer& writer, const ClrType* element, std::span<const Value> lengths, std::string name);
 Value allocate_on_stack(Writer& writer, const Value& bytes);
 

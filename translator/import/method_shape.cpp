@@ -67,8 +67,16 @@ void find_depths(const Definition& method, const MethodBody& body, MethodShape& 
     };
     reach(0, 0);
     for (const metadata::ExceptionClause& clause : body.clauses) {
-        if (clause.kind == metadata::ClauseKind::Finally) {
-            reach(body.index_of(clause.handler_begin), 0);
+        const bool takes_exception =
+            clause.kind == metadata::ClauseKind::Catch || clause.kind == metadata::ClauseKind::Filter;
+        reach(body.index_of(clause.handler_begin), takes_exception ? 1 : 0);
+        if (clause.kind == metadata::ClauseKind::Filter) {
+            reach(body.index_of(clause.filter_begin), 1);
+        }
+        for (const std::uint32_t edge : {clause.try_begin, clause.try_end}) {
+            if (edge != body.code_size) {
+                shape.instructions[body.index_of(edge)].starts_block = true;
+            }
         }
     }
     while (!work.empty()) {
@@ -137,6 +145,20 @@ void find_throws(const metadata::Assembly& file, const MethodBody& body, MethodS
 }
 
 } // namespace
+
+std::vector<std::size_t> argument_starts(const MethodShape& shape, std::size_t call) {
+    const InstructionShape& at_call = shape.instructions[call];
+    std::vector<std::size_t> starts{call};
+    // An argument's code starts where the stack last had only what lies below it.
+    for (std::uint32_t taken = 1; taken <= at_call.pops; ++taken) {
+        std::size_t start = starts.front();
+        while (start > 0 && shape.instructions[start].depth > at_call.depth - taken) {
+            --start;
+        }
+        starts.insert(starts.begin(), start);
+    }
+    return starts;
+}
 
 MethodShape find_shape(const Definition& method, const MethodBody& body) {
     MethodShape shape{std::vector<InstructionShape>(body.instructions.size())};

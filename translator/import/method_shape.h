@@ -15,7 +15,7 @@ struct InstructionShape {
     std::uint32_t pushes = 0;
     bool starts_block = false;
     // Not 0 at the start of `throw new X(...)`: the index of the `throw`, which follows the making of X.
-    // The operand is never evaluated, so it may use anything.
+    // The operand is evaluated only if the program could tell, so it may mostly use anything.
     std::uint32_t thrown_by = 0;
 };
 
@@ -24,6 +24,9 @@ struct MethodShape {
     // Some backward branch is taken with values on the stack.
     bool loops_carry_values = false;
 };
+
+// Where each argument of the call at that index starts, and then that index.
+std::vector<std::size_t> argument_starts(const MethodShape& shape, std::size_t call);
 
 // Refuses IL whose stack underflows or differs between paths.
 MethodShape find_shape(const Definition& method, const metadata::MethodBody& body);

@@ -1,8 +1,10 @@
 #include "import/objects.h"
 
 #include "clr/source_names.h"
+#include "import/calls.h"
 #include "import/delegates.h"
 #include "import/dispatch.h"
+#include "import/exceptions.h"
 #include "import/fsharp.h"
 #include "import/memory.h"
 #include "import/references.h"
@@ -26,7 +28,26 @@ Value new_closure(Writer& writer, const Method& constructor, Values arguments) {
     }
     writer.assign(closure, contents, ir::Zeroing::Fresh);
     const Value object = writer.hold(writer.build.address_of(closure));
+    writer.context.note_made(writer.function, constructor.owner);
     return constructor.owner->is_fsharp_function ? new_fsharp_function(writer, constructor.owner, object) : object;
+}
+
+Value new_instance(Writer& writer, const Method& constructor, Values arguments) {
+    Context& context = writer.context;
+    const ClrType* type = constructor.owner;
+    if (type->is_users_class() && context.types.is_assignable(type, context.types.standin("System.Random"))) {
+        refuse(Problem::UnsupportedType, "A class that derives from Random cannot be used on a device");
+    }
+    if (type->name == "System.Random" && arguments.empty()) {
+        return call_standin(writer, type, "get_Shared", {}, {});
+    }
+    note_member_use(writer, type);
+    const Value object =
+        writer.hold(writer.build.address_of(writer.new_instance(type, writer.build.zero(writer.lower(type)->element))));
+    arguments.insert(arguments.begin(), object);
+    import_call(writer, constructor, std::move(arguments));
+    context.note_made(writer.function, type);
+    return object;
 }
 
 } // namespace
@@ -43,7 +64,8 @@ Value new_object(Writer& writer, const Method& constructor, const Values& argume
         if (arguments[1].method->signature.has_this) {
             require_instance(writer, arguments[1].method->owner, arguments[0], "System.ArgumentException");
         }
-        return new_delegate(writer, type, *arguments[1].method, arguments[0]);
+        return arguments[1].is_virtual ? new_virtual_delegate(writer, type, *arguments[1].method, arguments[0])
+                                       : new_delegate(writer, type, *arguments[1].method, arguments[0]);
     }
     if (type->is_value_type()) {
         return import_call(writer, constructor, arguments);
@@ -64,10 +86,13 @@ Value new_object(Writer& writer, const Method& constructor, const Values& argume
     if (!type->definition && type->name.starts_with("System.Numerics.")) {
         refuse(Problem::UnsupportedType, "A '{}' is not available on a device", display_name(*type));
     }
-    if (type->name == "System.Decimal" || !type->missing_assembly.empty()) {
+    if (writer.context.layouts.has_instances(type) || type->primitive == ElementType::Object) {
+        return new_instance(writer, constructor, arguments);
+    }
+    if (!type->missing_assembly.empty()) {
         writer.lower(type);
     }
-    refuse(Problem::HeapObject, "Creating a '{}' needs the heap, which device code does not have", display_name(*type));
+    refuse(Problem::HeapObject, "A '{}' cannot be made on a device", display_name(*type));
 }
 
 } // namespace cudafy::import

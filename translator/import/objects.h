@@ -1,4 +1,4 @@
-// What `new` can make without a heap: structs, arrays, closures and delegates.
+// What `new` makes. An object is a variable here, and a later pass finds those that cannot stay one.
 #pragma once
 
 #include "import/writer.h"

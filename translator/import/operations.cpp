@@ -4,6 +4,7 @@
 #include "import/comparers.h"
 #include "import/intrinsics.h"
 #include "import/memory.h"
+#include "import/shared_state.h"
 
 #include <algorithm>
 
@@ -87,6 +88,16 @@ Value import_operation(Writer& writer, const Method& method, const Values& argum
         return (name == "DefaultEquals" ? default_equals : default_compare)(writer, method.type_arguments[0],
                                                                             arguments[0], arguments[1]);
     }
+    if (name == "ObjectEquals") {
+        return equal_as_objects(writer, method.type_arguments[0], arguments[0], arguments[1]);
+    }
+    if (name == "NotNull") {
+        const ir::Type* type = writer.lower(method.type_arguments[0]);
+        Value object =
+            writer.hold(writer.intrinsic(ir::Intrinsic::NotNull, type, {writer.read_as(arguments[0], type)}));
+        object.is_never_null = true;
+        return object;
+    }
     if (name == "BitCast") {
         return bit_cast(writer, method, arguments[0]);
     }
@@ -95,10 +106,13 @@ Value import_operation(Writer& writer, const Method& method, const Values& argum
         return writer.hold(build.integer(name == "SizeOf" ? type->size : type->alignment));
     }
     if (name == "Check") {
-        ir::Site site = writer.site(method.type_arguments[0]->full_name);
+        ir::Site site = writer.site(method.type_arguments[0]);
         site.only_with_checks = true;
         writer.require(writer.read_as(arguments[0], ir::bool_type()), site);
         return {Value::Kind::Erased};
+    }
+    if (const std::optional<Value> result = import_shared_state(writer, method)) {
+        return *result;
     }
     if (name == "Refuse" && arguments[0].literal()) {
         refuse(Problem::UnsupportedMember, "{}", to_utf8(*arguments[0].literal()));

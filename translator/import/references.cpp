@@ -31,7 +31,7 @@ bool may_get_from_host(const ir::Function& kernel, const FunctionInfo& info, con
 } // namespace
 
 void require_instance(Writer& writer, const ClrType* owner, const Value& object, const char* exception) {
-    if (owner->is_value_type() || object.is_never_null) {
+    if (owner->is_value_type() || object.is_never_null || object.kind == Value::Kind::Boxed) {
         return;
     }
     if (object.kind == Value::Kind::Null) {
@@ -63,24 +63,44 @@ void require_array_arguments(Writer& writer, const Method& method, const Values&
     }
 }
 
-Observations observed_from(Context& context, ir::Function* function) {
+Observations observed_from(Context& context, std::span<ir::Function* const> functions) {
     Observations all;
-    for (const ir::Function* reached : reachable_from(function)) {
+    for (const ir::Function* reached : functions) {
         const Observations& own = context.observations[reached];
         for (const auto& [type, methods] : own.virtual_calls) {
             all.virtual_calls[type].insert(methods.begin(), methods.end());
         }
         all.compared_arrays.insert(own.compared_arrays.begin(), own.compared_arrays.end());
+        all.widened_arrays.insert(own.widened_arrays.begin(), own.widened_arrays.end());
+        all.array_stores.insert(own.array_stores.begin(), own.array_stores.end());
         all.initialized_types.insert(own.initialized_types.begin(), own.initialized_types.end());
+        std::ranges::for_each(own.made, [&](const ClrType* type) { add_once(all.made, type); });
+        std::ranges::for_each(own.thrown, [&](const ClrType* type) { add_once(all.thrown, type); });
+        all.catches |= own.catches;
+        all.reads_exceptions |= own.reads_exceptions;
+        all.throws_result |= own.throws_result;
     }
     return all;
+}
+
+void learn_from_code(Context& context, ir::Function* root) {
+    const Observations observed = observed_from(context, reachable_from(root));
+    for (const ClrType* type : observed.made) {
+        context.root.note_made(type);
+    }
+    for (const ClrType* type : observed.catches ? observed.thrown : TypeList()) {
+        context.root.note_thrown(type);
+    }
+    if (observed.reads_exceptions || (observed.catches && observed.throws_result)) {
+        context.root.set(Root::Mode::MakesExceptions);
+    }
 }
 
 void describe_observations(Context& context, ir::Function& kernel) {
     if (!kernel.info) {
         return;
     }
-    const Observations observed = observed_from(context, &kernel);
+    const Observations observed = observed_from(context, reachable_from(&kernel));
     // By name, so that the order is the same in every run.
     for (const ClrType* type : observed.initialized_types) {
         kernel.info->initialized_types.push_back({type->name, type->definition.origin().assembly});
@@ -95,8 +115,21 @@ void describe_observations(Context& context, ir::Function& kernel) {
     }
 }
 
+void check_array_stores(Context& context, ir::Function& kernel) {
+    const Observations observed = observed_from(context, reachable_from(&kernel));
+    for (const auto& [type, location] : observed.array_stores) {
+        if (observed.widened_arrays.contains(type)) {
+            kernel.blocks.front()->statements.push_back(
+                context.program.refusal(Problem::UnsupportedType,
+                                        "This may store into an array of a derived class, which a device cannot check. "
+                                        "Make the array with the base class",
+                                        location));
+        }
+    }
+}
+
 void check_array_identity(Context& context, ir::Function& kernel) {
-    const std::set<const ir::Type*> compared = observed_from(context, &kernel).compared_arrays;
+    const std::set<const ir::Type*> compared = observed_from(context, reachable_from(&kernel)).compared_arrays;
     if (compared.empty() || !kernel.info) {
         return;
     }

@@ -18,24 +18,40 @@ const ir::Type* widened(const ir::Type* type) {
     return type->is_integral() ? ir::integer_type(std::max(type->size, 4U), true) : type;
 }
 
-// Virtual calls and type tests trust the class of a reference. Any other type is left as it is.
-const ir::Type* common_class(Writer& writer, const ir::Type* type, const ir::Type* other, bool more_may_come) {
+// Virtual calls and type tests trust the class of a reference. Null unless all the values are references.
+const ir::Type* common_reference(Writer& writer, const Values& values, bool more_may_come) {
     Context& context = writer.context;
-    const ClrType* first = context.layouts.class_of(type);
-    const ClrType* second = context.layouts.class_of(other);
-    if (!first || !second || is_closure(*first)) {
-        return type;
-    }
-    for (const ClrType* base : more_may_come ? TypeList() : context.types.ancestry(first)) {
-        if (base->is_users_class() && context.types.is_assignable(second, base)) {
-            return writer.lower(base);
+    const ir::Type* common = nullptr;
+    for (const Value& value : values) {
+        if (value.kind == Value::Kind::Null) {
+            continue;
         }
+        const ir::Type* type = value.kind == Value::Kind::Boxed ? writer.object_type()
+                               : value.is_runtime()             ? value.expr->type
+                                                                : nullptr;
+        const ClrType* own = type ? context.layouts.class_of(type) : nullptr;
+        if (!type || !(context.layouts.is_object_reference(type) || writer.is_wide(type)) ||
+            (own && is_closure(*own))) {
+            return nullptr;
+        }
+        const ClrType* known = common ? context.layouts.class_of(common) : own;
+        const ir::Type* both = (!common || common == type) && !(own && more_may_come) ? type : writer.object_type();
+        for (const ClrType* base : own&& known && !more_may_come ? context.types.ancestry(known) : TypeList()) {
+            if (context.layouts.has_instances(base) && context.types.is_assignable(own, base)) {
+                both = writer.lower(base);
+                break;
+            }
+        }
+        common = both;
     }
-    return context.program.types.pointer_to(ir::void_type());
+    return common;
 }
 
 // The most exact type that holds all the values; null if one exists only while translating.
 const ir::Type* joined_type(Writer& writer, const Values& values, bool more_may_come) {
+    if (const ir::Type* reference = common_reference(writer, values, more_may_come)) {
+        return reference;
+    }
     ir::Builder& build = writer.build;
     const ir::Type* exact = nullptr;
     const ir::Type* wide = nullptr;
@@ -51,7 +67,6 @@ const ir::Type* joined_type(Writer& writer, const Values& values, bool more_may_
         if (!wide || (!wide->is_pointer() && (type->is_pointer() || type->size > wide->size))) {
             wide = widened(type);
         }
-        wide = common_class(writer, wide, type, more_may_come);
         if (!value.is_constant()) {
             differ |= exact && exact != type;
             exact = type;
@@ -91,6 +106,12 @@ Values StackJoin::close(Writer& writer, bool more_may_come) {
         if (type) {
             variables_[i] = writer.new_variable(type);
             joined_[i] = writer.hold(writer.build.get(variables_[i]));
+            const auto known =
+                std::ranges::find_if(values, [](const Value& value) { return value.declared != nullptr; });
+            const bool agree = known != values.end() && std::ranges::all_of(values, [&](const Value& value) {
+                                   return value.kind == Value::Kind::Null || value.declared == known->declared;
+                               });
+            joined_[i].declared = agree ? known->declared : nullptr;
         } else if (!all_same) {
             joined_[i] = {Value::Kind::Poison};
         }

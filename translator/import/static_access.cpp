@@ -4,6 +4,7 @@
 #include "import/delegates.h"
 #include "import/dispatch.h"
 #include "import/memory.h"
+#include "import/shared_state.h"
 
 namespace cudafy::import {
 namespace {
@@ -49,6 +50,9 @@ Value load_static(Writer& writer, const FieldRef& field) {
                             target->signature.has_this ? writer.hold(writer.build.zero(writer.lower(target->owner)))
                                                        : Value{Value::Kind::Null});
     }
+    if (Expr* address = captured_static(writer, field)) {
+        return load_from(writer, address);
+    }
     Expr* value = writer.context.statics.value_of(field);
     return value->op == Op::Load ? load_from(writer, value->operands[0]) : writer.hold(value);
 }
@@ -58,7 +62,8 @@ Value static_address(Writer& writer, const FieldRef& field) {
     if (field.definition && field.definition.file().field(field.definition.token).has_rva()) {
         return writer.hold(statics.data_of(field, ir::scalar_type(ir::TypeKind::UInt8)).first);
     }
-    if (Expr* address = field.definition ? statics.address_of(field) : nullptr) {
+    Expr* captured = field.definition && !caches_delegate(field) ? captured_static(writer, field) : nullptr;
+    if (Expr* address = captured || !field.definition ? captured : statics.address_of(field)) {
         writer.context.note_initialization(writer.function, field.owner);
         return writer.hold(address);
     }
@@ -71,10 +76,14 @@ void store_static(Writer& writer, const FieldRef& field, const Value& value) {
     if (caches_array(field)) {
         return;
     }
-    if (!caches_delegate(field)) {
+    if (caches_delegate(field)) {
+        writer.cached_delegates[field.definition] = value;
+    } else if (Expr* address = field.definition ? captured_static(writer, field) : nullptr) {
+        writer.context.note_initialization(writer.function, field.owner);
+        store_to(writer, address, value);
+    } else {
         refuse(Problem::StaticWrite, "A kernel cannot assign the static field '{}'", display_name(field));
     }
-    writer.cached_delegates[field.definition] = value;
 }
 
 } // namespace cudafy::import

@@ -207,6 +207,22 @@ const Statics::Static& Statics::find(const FieldRef& field) {
     return known != statics_.end() ? known->second : statics_.emplace(key, make(field)).first->second;
 }
 
+bool Statics::needs_capture(const FieldRef& field, bool all_arrays) {
+    if (mark_of(field.definition) || field.definition.is_standin()) {
+        return false;
+    }
+    if (all_arrays && field.type->kind == ClrKind::Array) {
+        return true;
+    }
+    try {
+        find(field);
+        return false;
+    } catch (const Refusal& refusal) {
+        return refusal.problem == Problem::MutableStatic || refusal.problem == Problem::UnsupportedType ||
+               (refusal.problem == Problem::RunTimeFact && request_.live_lengths);
+    }
+}
+
 ir::Expr* Statics::value_of(const FieldRef& field) {
     return build_.clone(find(field).value);
 }

@@ -21,6 +21,9 @@ public:
             const TranslationRequest& request)
         : types_(types), members_(members), layouts_(layouts), program_(program), build_(program), request_(request) {}
 
+    // Whether only a loop can use it, by capturing its live value. With `all_arrays`, any array counts.
+    bool needs_capture(const FieldRef& field, bool all_arrays);
+
     // Those that were given memory.
     std::vector<StaticArray> arrays;
 

@@ -1,17 +1,17 @@
-// Binds a virtual or interface call on an object to the one method that it can run, and a test of its type to an
-// answer.
+// A virtual or interface call is direct if the classes that its object can have agree, and else chooses among them.
 #pragma once
 
 #include "import/writer.h"
 
 namespace cudafy::import {
 
-// Refuses a call whose target differs among the classes that the object can have. Null if it can have none, as when
-// a lambda is translated ahead for a captured variable of an abstract class.
-const Method* bind_virtual(Writer& writer, const Method& declared, const Value& object);
-
-// Whether an object that is held as a `held` is of the type. Refuses if that differs among the classes that it can
-// have.
-bool bind_type_test(Writer& writer, const ClrType* held, const ClrType* type);
+// Whether the object's real class decides what a `callvirt` of the method runs.
+bool is_dispatched(Writer& writer, const Method& declared, const Value& object);
+// The classes to allow for. With none, the object can only be null.
+TypeList receivers(Writer& writer, const Method& declared, const Value& object);
+// The first argument is the object, which is not null and is of one of the classes.
+Value call_for_classes(Writer& writer, const Method& declared, const TypeList& classes, Values arguments);
+// The body of Context::dispatcher_for.
+void write_dispatcher(Writer& writer, const Method& declared, const TypeList& classes, const Values& arguments);
 
 } // namespace cudafy::import

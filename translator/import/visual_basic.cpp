@@ -75,6 +75,12 @@ std::optional<Value> import_visual_basic(Writer& writer, const Method& method, c
     if (type == "Information" && (method.name == "LBound" || method.name == "UBound") && arguments.size() == 2) {
         return bound(writer, method, arguments);
     }
+    // Around each Catch and SyncLock. A device has no Err to set.
+    if ((type == "CompilerServices.ProjectData" && method.name.ends_with("ProjectError") &&
+         method.name != "CreateProjectError") ||
+        (method.name == "CheckForSyncLockOnValueType" && arguments[0].kind != Value::Kind::Boxed)) {
+        return Value{Value::Kind::Erased};
+    }
     if (type == "Interaction" && method.name == "IIf" && arguments.size() == 3) {
         return immediate_if(writer, arguments);
     }

@@ -1,6 +1,8 @@
 #include "import/writer.h"
 
 #include "clr/source_names.h"
+#include "import/boxes.h"
+#include "import/memory.h"
 
 #include <algorithm>
 
@@ -64,9 +66,10 @@ void refuse_use(const Value& value) {
     switch (value.kind) {
     case Value::Kind::Poison:
         throw Refusal{Problem::UnsupportedType, "This uses a value that a device cannot hold", true};
-    case Value::Kind::Boxed: refuse(Problem::Boxing, "Boxing this '{}' needs the heap", display_name(*value.type));
+    case Value::Kind::Boxed:
+        refuse(Problem::Boxing, "A boxed '{}' cannot be used in this way on a device", display_name(*value.type));
     case Value::Kind::Item:
-    case Value::Kind::Objects: refuse(Problem::HeapObject, "An array of objects needs the heap");
+    case Value::Kind::Objects: refuse(Problem::HeapObject, "This list of objects can only be passed on or printed");
     case Value::Kind::TypeHandle:
     case Value::Kind::FieldHandle: refuse(Problem::Reflection, "Reflection cannot run on a device");
     case Value::Kind::MethodHandle:
@@ -80,6 +83,13 @@ ir::Variable* Writer::new_variable(const ir::Type* type, std::string name) {
         invalid_il("a value has no type");
     }
     return context.program.new_variable(function, type, std::move(name));
+}
+
+ir::Variable* Writer::new_instance(const ClrType* type, Expr* contents) {
+    ir::Variable* instance = new_variable(contents->type, "object");
+    instance->class_id = ir::type_id(type->name);
+    assign(instance, contents, ir::Zeroing::Fresh);
+    return instance;
 }
 
 Value Writer::hold(Expr* expr) {
@@ -105,8 +115,18 @@ Expr* Writer::read(const Value& value) {
 }
 
 Expr* Writer::read_as(const Value& value, const ir::Type* type) {
-    if (value.kind == Value::Kind::Null && type->has_pointers) {
+    if (value.kind == Value::Kind::Null) {
         return build.zero(type);
+    }
+    if (type == object_type() &&
+        (value.kind == Value::Kind::Boxed || (value.is_runtime() && is_wide(value.expr->type)))) {
+        return reference_to_box(*this, value);
+    }
+    if (value.kind == Value::Kind::TypeHandle && type->kind == ir::TypeKind::UInt32) {
+        return build.constant(type, ir::type_id(value.type->name));
+    }
+    if (value.kind == Value::Kind::Objects && type->rank == 1 && type->element == object_type()) {
+        return read(array_of_items(*this, value));
     }
     if (value.kind == Value::Kind::MethodHandle && type == ir::long_type()) {
         return function_pointer(*this, *value.method);
@@ -119,6 +139,23 @@ Expr* Writer::read_as(const Value& value, const ir::Type* type) {
     if (const auto function = context.fsharp_functions.find(from);
         function != context.fsharp_functions.end() && type == context.program.types.delegate()) {
         return read(delegate_to(context.fsharp_invoke(function->second), value));
+    }
+    if (from->is_array() && from->rank == type->rank && context.layouts.is_object_reference(from->element) &&
+        context.layouts.is_object_reference(type->element)) {
+        context.observations[&function].widened_arrays.insert(type);
+        std::vector<Expr*> parts;
+        for (const ir::Field& part : type->fields) {
+            Expr* own = build.member(build.clone(expr), part.index);
+            parts.push_back(part.index == 0 ? build.bit_cast(part.type, own) : own);
+        }
+        return build.array(type, parts);
+    }
+    if (from->is_array() && type->is_array()) {
+        refuse(Problem::UnsupportedType,
+               "An array of strings, arrays or delegates cannot be taken as one of objects on a device");
+    }
+    if (type == object_type() && !from->is_pointer()) {
+        refuse(Problem::UnsupportedType, "This value cannot be held as an object on a device");
     }
     if (from->is_float() && type->is_float()) {
         return build.convert(type, expr);
@@ -140,6 +177,10 @@ Expr* Writer::read_pointer(const Value& value, const ir::Type* target) {
     return read_as(value, context.program.types.pointer_to(target));
 }
 
+Expr* Writer::read_object(const Value& value) {
+    return read_as(value, object_type());
+}
+
 Expr* Writer::read_array(const Value& value) {
     Expr* array = read(value);
     if (!array->type->is_array()) {
@@ -156,8 +197,9 @@ Expr* Writer::copy_to_memory(const Value& value) {
 
 void Writer::append_argument(std::vector<Expr*>& arguments, const Value& value, const ir::Type* type) {
     if (type->is_array()) {
+        const Expr* array = read_as(value, type);
         for (const ir::Field& part : type->fields) {
-            arguments.push_back(build.member(read_as(value, type), part));
+            arguments.push_back(build.member(build.clone(array), part));
         }
     } else if (!type->is_void()) {
         arguments.push_back(read_as(value, type));
@@ -193,8 +235,9 @@ void Writer::finish(ir::Exit exit) {
     block = nullptr;
 }
 
-ir::Site Writer::site(std::string exception) const {
-    return {.exception = std::move(exception), .location = location, .method = function.display_name};
+ir::Site Writer::site(const ClrType* exception) const {
+    add_once(context.observations[&function].thrown, exception);
+    return {.exception = exception->name, .location = location, .method = function.display_name};
 }
 
 Expr* Writer::intrinsic(ir::Intrinsic which, const ir::Type* type, std::initializer_list<Expr*> arguments,

@@ -37,14 +37,16 @@ struct Value {
     std::shared_ptr<TextPieces> pieces;
     // The address that it was read from, if it is a variable or a struct.
     ir::Expr* place = nullptr;
-    // Of a boxed struct: where it lives, since a call through an interface may change it.
+    // Of a box: where it lives, should it be needed at run time or changed through an interface.
     ir::Variable* cell = nullptr;
     // Of a new array: its name, which the local that receives it may set.
     std::string* storage_name = nullptr;
-    // What the IL declares it as, if that is known. An array of char and a string look the same in the IR.
-    const ClrType* type_of_array = nullptr;
+    // What the IL declares an array, a string or a delegate as, if that is known. Many look the same in the IR.
+    const ClrType* declared = nullptr;
     // It is `this`, or a kernel's parameter.
     bool is_never_null = false;
+    // Of a MethodHandle: it stands for whichever override its object has.
+    bool is_virtual = false;
 
     bool is_runtime() const { return kind == Kind::Runtime; }
     bool is_constant() const { return is_runtime() && expr->is_constant(); }
@@ -73,6 +75,9 @@ public:
     std::map<Definition, Value> cached_delegates;
 
     const ir::Type* lower(const ClrType* type) const { return context.layouts.lower(type); }
+    const ir::Type* object_type() const { return context.program.types.pointer_to(context.program.types.object()); }
+    // An array, a string or a delegate: a reference that is more than one pointer.
+    bool is_wide(const ir::Type* type) const { return type->is_array() || type == context.program.types.delegate(); }
 
     // Evaluates the expression now.
     Value hold(ir::Expr* expr);
@@ -82,6 +87,8 @@ public:
     ir::Expr* read_as(const Value& value, const ir::Type* type);
     ir::Expr* read_pointer(const Value& value, const ir::Type* target);
     ir::Expr* read_array(const Value& value);
+    // As an `object`, for which a value, an array or a delegate goes in a box.
+    ir::Expr* read_object(const Value& value);
     // The address of a copy.
     ir::Expr* copy_to_memory(const Value& value);
     // The C arguments for one .NET argument.
@@ -89,13 +96,16 @@ public:
     Value delegate_to(const Method& target, const Value& object, bool binds_first = false);
 
     ir::Variable* new_variable(const ir::Type* type, std::string name = {});
+    // A new object or box of exactly that type, with these contents.
+    ir::Variable* new_instance(const ClrType* type, ir::Expr* contents);
     void assign(ir::Variable* variable, ir::Expr* value, ir::Zeroing zeroing = ir::Zeroing::No);
     void store(ir::Expr* address, ir::Expr* value);
     void add(ir::Statement statement);
     void add(const Refusal& refusal);
     void finish(ir::Exit exit);
 
-    ir::Site site(std::string exception) const;
+    ir::Site site(std::string_view exception) const { return site(context.types.standin(exception)); }
+    ir::Site site(const ClrType* exception) const;
     ir::Expr* intrinsic(ir::Intrinsic which, const ir::Type* type, std::initializer_list<ir::Expr*> arguments,
                         std::optional<ir::Site> site = std::nullopt);
     // Faults unless the condition holds.

@@ -1,1 +1,1 @@
-cudafy_library(ir USES cudafy_manifest)
+cudafy_library(ir USES cudafy_manifest ZLIB::ZLIB)

@@ -69,6 +69,8 @@ struct Accesses {
     Places stored_to;
     // A pointer to it was put where it cannot be followed, so it counts as read and written.
     Places lost;
+    // A pointer to it was stored in memory that is not the function's own.
+    Places kept;
     // What the result may point to.
     Places returned;
     // Threads may talk through memory.

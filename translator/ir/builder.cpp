@@ -98,6 +98,22 @@ Expr* Builder::binary(Op op, Expr* left, Expr* right) {
     return make(op, is_comparison(op) ? bool_type() : left->type, {left, right});
 }
 
+Expr* Builder::exact(Op op, Expr* left, Expr* right) {
+    Expr* result = binary(op, left, right);
+    result->cannot_wrap |= result != left && result != right;
+    return result;
+}
+
+Expr* Builder::unchecked(const Expr& element) {
+    const std::size_t rank = element.operands.size() / 2;
+    Expr* flat = element.operands[1];
+    for (std::size_t axis = 2; axis <= rank; ++axis) {
+        flat = exact(Op::Add, exact(Op::Multiply, convert(int_type(), flat), element.operands[rank + axis]),
+                     convert(int_type(), element.operands[axis]));
+    }
+    return make(Op::Offset, element.type, {element.operands[0], flat});
+}
+
 Expr* Builder::call(Function* function, std::span<Expr* const> arguments) {
     Expr* expr = program_.new_expr(Op::Call, function->result, arguments);
     expr->function = function;

@@ -38,6 +38,10 @@ public:
     Expr* unary(Op op, Expr* value) { return make(op, value->type, {value}); }
     Expr* negation(Expr* condition) { return unary(Op::Not, condition); }
     Expr* binary(Op op, Expr* left, Expr* right);
+    // Arithmetic that cannot wrap.
+    Expr* exact(Op op, Expr* left, Expr* right);
+    // The address of an Element, with no check.
+    Expr* unchecked(const Expr& element);
     Expr* convert(const Type* type, Expr* value) { return make(Op::Convert, type, {value}); }
     Expr* bit_cast(const Type* type, Expr* value) { return make(Op::BitCast, type, {value}); }
     Expr* pointer_cast(const Type* target, Expr* value) { return bit_cast(program_.types.pointer_to(target), value); }

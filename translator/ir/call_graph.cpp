@@ -10,6 +10,8 @@ namespace {
 // Tarjan's strongly connected components, without recursion: call chains can be as long as a program likes.
 class ComponentFinder {
 public:
+    explicit ComponentFinder(bool with_dispatch = true) : with_dispatch_(with_dispatch) {}
+
     template <typename Found>
     void run(Function* root, Found found) {
         if (!states_.contains(root)) {
@@ -60,9 +62,11 @@ private:
         const std::size_t index = states_.size();
         states_[function] = {index, index};
         open_.push_back(function);
-        path_.push_back({function, callees(*function)});
+        path_.push_back(
+            {function, with_dispatch_ || !function->dispatches ? callees(*function) : std::vector<Function*>()});
     }
 
+    bool with_dispatch_;
     std::unordered_map<const Function*, State> states_;
     std::vector<Function*> open_;
     std::vector<Frame> path_;
@@ -90,13 +94,16 @@ std::vector<Function*> reachable_from(std::span<Function* const> roots) {
     return functions;
 }
 
-void collect_functions(Program& program) {
+void collect_functions(Program& program, bool with_dispatch) {
     program.functions.clear();
-    ComponentFinder finder;
+    ComponentFinder finder(with_dispatch);
     const auto add = [&](Function* function, bool recursive) {
         function->is_recursive = recursive;
         program.functions.push_back(function);
     };
+    for (Function* function : with_dispatch ? std::vector<Function*>() : reachable_from(program.roots)) {
+        finder.run(function, add);
+    }
     for (Function* root : program.roots) {
         finder.run(root, add);
         for (Function* variant : root->variants) {

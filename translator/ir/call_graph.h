@@ -15,6 +15,7 @@ inline std::vector<Function*> reachable_from(Function* root) {
 }
 
 // Sets `program.functions` from its roots and their variants, and each function's is_recursive.
-void collect_functions(Program& program);
+// The calls that a function `dispatches` can be left out of the order and of the cycles, as many turn out impossible.
+void collect_functions(Program& program, bool with_dispatch = true);
 
 } // namespace cudafy::ir

@@ -8,6 +8,7 @@ Variable* Copier::duplicate(const Variable* variable) {
     Variable* made = build_.program().new_variable(target_, variable->type, variable->name);
     made->count = variable->count;
     made->alignment = variable->alignment;
+    made->class_id = variable->class_id;
     made->is_named = variable->is_named;
     made->is_in_memory = variable->is_in_memory;
     return variables_[variable->id] = made;
@@ -32,11 +33,13 @@ std::vector<Block*> Copier::copy(std::span<Block* const> blocks) {
             });
         });
     }
+    const auto follow = [&](Block*& target) {
+        const auto copied = copy_of.find(target);
+        target = copied != copy_of.end() ? copied->second : target;
+    };
     for (Block* block : copies) {
-        for (Block*& target : block->exit.targets) {
-            const auto copied = copy_of.find(target);
-            target = copied != copy_of.end() ? copied->second : target;
-        }
+        std::ranges::for_each(block->exit.targets, follow);
+        follow(block->handler);
     }
     return copies;
 }

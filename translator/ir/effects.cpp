@@ -1,5 +1,7 @@
 #include "ir/effects.h"
 
+#include <algorithm>
+
 namespace cudafy::ir {
 namespace {
 
@@ -26,7 +28,8 @@ Effects own_effects(const Expr& expr) {
     case Op::Element: return expr.site ? effect::bad_index : effect::none;
     case Op::Call: return expr.function->effects;
     case Op::Invoke: return effect::all;
-    case Op::Intrinsic: return intrinsic_effects(expr) | (expr.site ? effect::faults : effect::none);
+    case Op::Intrinsic:
+        return intrinsic_effects(expr) | (expr.site && !expr.is(Intrinsic::SiteNumber) ? effect::faults : effect::none);
     case Op::Foreign:
         return expr.foreign->is_statement ? effect::all : effect::reads | effect::writes | effect::synchronizes;
     default: return effect::none;
@@ -62,11 +65,17 @@ Effects effects_of(const Function& function) {
                 effects |= effect::writes;
             }
         }
-        if (block->exit.kind == ExitKind::Fault) {
+        if (block->exit.site) {
             effects |= effect::faults;
         }
     }
     return effects;
+}
+
+bool may_fault(const Block& block) {
+    return block.exit.site || std::ranges::any_of(block.statements, [](const Statement& statement) {
+               return (effects_of(statement) & (effect::faults | effect::bad_index)) != 0;
+           });
 }
 
 bool commute(Effects first, Effects second) {

@@ -16,6 +16,9 @@ inline bool is_removable(const Expr& expr) {
     return (effects_of(expr) & ~effect::reads) == 0;
 }
 
+// It may end in an exception.
+bool may_fault(const Block& block);
+
 // Whether two pieces of code may run in either order. Two bad indices may: they raise the same exception.
 bool commute(Effects first, Effects second);
 

@@ -1,5 +1,7 @@
 #include "ir/expr.h"
 
+#include <zlib.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -11,6 +13,10 @@ const OpInfo& op_info(Op op) {
 #include "ir/ops.def"
     };
     return table[static_cast<std::size_t>(op)];
+}
+
+std::uint32_t type_id(std::string_view name) {
+    return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(name.data()), name.size())) | 1;
 }
 
 double Expr::real() const {
@@ -58,6 +64,24 @@ const Expr& address_root(const Expr& address) {
         root = root->operands[0];
     }
     return *root;
+}
+
+Variable* local_object(const Expr& reference) {
+    if (reference.op == Op::BitCast || (reference.op == Op::Select && reference.operands[2]->is_constant(0))) {
+        return local_object(*reference.operands[reference.op == Op::Select ? 1 : 0]);
+    }
+    return reference.op == Op::AddressOf && reference.variable->class_id != 0 ? reference.variable : nullptr;
+}
+
+std::uint32_t evident_type(const Expr& reference) {
+    if (reference.op == Op::BitCast || reference.is(Intrinsic::NotNull) ||
+        (reference.op == Op::Select && reference.operands[2]->is_constant(0))) {
+        return evident_type(*reference.operands[reference.op == Op::Select ? 1 : 0]);
+    }
+    if (const Variable* object = local_object(reference)) {
+        return object->class_id;
+    }
+    return reference.type->is_pointer() ? reference.type->element->exact_id : 0;
 }
 
 bool is_misaligned(const Expr& address) {

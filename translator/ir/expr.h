@@ -46,6 +46,8 @@ struct Location {
     std::uint32_t column = 0;
     // In a stand-in. Inlining replaces it with the caller's location.
     bool is_in_library = false;
+    // How many `lock` statements are around it. Inlining adds the caller's.
+    std::uint8_t locks = 0;
 };
 
 // A place where a thread can fail.
@@ -81,11 +83,15 @@ struct Variable {
     // Not 0 for a C array, whose address is that of its first element.
     std::uint32_t count = 0;
     std::uint32_t alignment = 0;
+    // Not 0 for an object or a box: the type_id of what it is.
+    std::uint32_t class_id = 0;
     // Its index in its function's list.
     std::uint32_t id = 0;
     bool is_parameter = false;
     // A parameter that points to the elements of an array.
     bool is_array = false;
+    // A kernel's parameter that leads to a captured variable or a static field, which all threads share.
+    bool is_shared_variable = false;
     // A parameter that is one of the lengths of the array before it.
     bool is_length = false;
     // A parameter whose memory is reached in no other way while any of it is written.
@@ -102,7 +108,11 @@ struct Variable {
     bool is_in_memory = true;
 };
 
-enum class Storage : std::uint8_t { Constant, Device, Shared };
+// A Bound global has no memory: each thread of its kernel says with a Bind where it is.
+enum class Storage : std::uint8_t { Constant, Device, Shared, Bound };
+
+// What tells an object's type at run time. It follows from the name, so that all kernels agree, and is never 0.
+std::uint32_t type_id(std::string_view name);
 
 // A .NET array starts at a multiple of 8, so its elements may be read as any wider type. 0 if they see to that.
 inline std::uint32_t array_alignment(const Type* element) {
@@ -204,6 +214,10 @@ std::size_t node_count(const Expr& expr);
 bool mentions(const Expr& expr, const Variable* variable);
 // The pointer that an address is derived from by fields, indices and casts.
 const Expr& address_root(const Expr& address);
+// The object or box among the variables that a reference is, unless it is null. Null if that is not evident.
+Variable* local_object(const Expr& reference);
+// The id of its real type, likewise; or 0.
+std::uint32_t evident_type(const Expr& reference);
 // Whether it is the address of a field that is packed below its alignment.
 bool is_misaligned(const Expr& address);
 bool fits_signature(Intrinsic intrinsic, const Type* result, std::span<Expr* const> operands);

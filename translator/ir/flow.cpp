@@ -28,7 +28,10 @@ void order_blocks(Function& function) {
             for (Block* target : block->exit.targets) {
                 stack.emplace_back(target, false);
             }
-            if (block->exit.targets.size() > 1) {
+            if (block->handler) {
+                stack.emplace_back(block->handler, false);
+            }
+            if (std::ssize(stack) > first + 1) {
                 sort_stably(std::ranges::subrange(stack.begin() + first, stack.end()),
                             [](const auto& a, const auto& b) { return comes_before(a.first, b.first); });
             }
@@ -42,6 +45,14 @@ void order_blocks(Function& function) {
             target->predecessors.push_back(block);
         }
     }
+}
+
+Block* branch_unless(Program& program, Function& function, Block& block, Expr* condition, Block* otherwise,
+                     Location location) {
+    Block* next = program.new_block(function, block.order);
+    next->inner_order = block.inner_order;
+    block.exit = {ExitKind::Branch, condition, {next, otherwise}, nullptr, location};
+    return next;
 }
 
 } // namespace cudafy::ir

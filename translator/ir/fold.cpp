@@ -53,7 +53,8 @@ std::optional<std::int64_t> evaluate(Op op, const Expr& left, const Expr& right)
 
 bool is_never_null(const Expr& pointer) {
     const Op root = address_root(pointer).op;
-    return root == Op::AddressOf || root == Op::GlobalAddress || root == Op::Text || root == Op::FunctionId;
+    return root == Op::AddressOf || root == Op::GlobalAddress || root == Op::Text || root == Op::FunctionId ||
+           address_root(pointer).is(Intrinsic::NotNull);
 }
 
 bool is_never_negative(const Expr& integer) {
@@ -73,6 +74,12 @@ Expr* fold_equality(Builder& build, Expr* expr) {
     }
     if (right->bits == 0 && is_never_null(*left) && is_removable(*left)) {
         return build.boolean(!equal);
+    }
+    if (right->bits == 0 && local_object(*left) && is_removable(*left)) {
+        Expr* inner = left->operands[left->op == Op::Select ? 1 : 0];
+        Expr* exists = build.binary(Op::NotEqual, inner, build.zero(inner->type));
+        exists = left->op == Op::Select ? build.binary(Op::AndAlso, left->operands[0], exists) : exists;
+        return equal ? build.negation(exists) : exists;
     }
     if (left->op == Op::Convert && left->operands[0]->type->is_bool() && left->type->is_integer() &&
         (right->bits == 0 || right->bits == 1)) {
@@ -100,7 +107,7 @@ Expr* fold_binary(Builder& build, Expr* expr) {
         if (left->is_constant()) {
             return left->bits == neutral ? right : left;
         }
-        return right->is_constant(neutral) ? left : expr;
+        return right->is_constant(neutral) ? left : right->is_constant() && is_removable(*left) ? right : expr;
     }
     if (!left->type->is_integer()) {
         return expr;
@@ -220,6 +227,18 @@ Expr* fold_bit_cast(Builder& build, Expr* expr) {
     return expr;
 }
 
+// Code has seen to it that a reference is not null before it follows it.
+Expr* fold_followed(Builder& build, Expr* expr) {
+    const Expr* reference = expr->operands[0];
+    Variable* object = local_object(*reference);
+    if (!object || is_never_null(*reference) || !is_removable(*reference)) {
+        return expr;
+    }
+    return expr->op == Op::Load
+               ? build.load(build.bit_cast(reference->type, build.address_of(object)))
+               : build.field_address(build.bit_cast(reference->type, build.address_of(object)), *expr->field);
+}
+
 Expr* fold_load(Builder& build, Expr* expr) {
     Expr* address = expr->operands[0];
     const Expr* root = address;
@@ -227,7 +246,7 @@ Expr* fold_load(Builder& build, Expr* expr) {
         root = root->operands[0];
     }
     if (root->op != Op::AddressOf || root->variable->count != 0) {
-        return expr;
+        return fold_followed(build, expr);
     }
     return root == address ? build.get(root->variable)
                            : build.member(build.load(address->operands[0]), *address->field);
@@ -332,6 +351,14 @@ Expr* fold_intrinsic(Builder& build, Expr* expr) {
     switch (expr->intrinsic) {
     case Intrinsic::Require:
     case Intrinsic::Check: return expr->operands[0]->is_constant(1) ? expr->operands[0] : expr;
+    case Intrinsic::NotNull: {
+        Variable* object = local_object(*expr->operands[0]);
+        return object ? build.bit_cast(expr->type, build.address_of(object)) : expr;
+    }
+    case Intrinsic::TypeOf: {
+        const std::uint32_t id = evident_type(*expr->operands[0]);
+        return id != 0 && is_removable(*expr->operands[0]) ? build.constant(expr->type, id) : expr;
+    }
     case Intrinsic::CheckedAdd: return fold_checked(build, expr, Op::Add);
     case Intrinsic::CheckedSubtract: return fold_checked(build, expr, Op::Subtract);
     case Intrinsic::CheckedMultiply: return fold_checked(build, expr, Op::Multiply);
@@ -353,6 +380,7 @@ Expr* Builder::fold(Expr* expr) {
     case Op::Convert: return fold_convert(*this, expr);
     case Op::BitCast: return fold_bit_cast(*this, expr);
     case Op::Load: return fold_load(*this, expr);
+    case Op::FieldAddress: return fold_followed(*this, expr);
     case Op::Member: return fold_member(*this, expr);
     case Op::MakeStruct: return fold_make_struct(expr);
     case Op::ByteOffset: return fold_byte_offset(*this, expr);

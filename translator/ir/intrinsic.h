@@ -26,6 +26,7 @@ enum class Action : std::uint8_t {
     Fence,    // It orders the thread's accesses.
     Barrier,  // The threads of its scope meet, and see each other's writes.
     Exchange, // The threads of a warp meet, and trade values.
+    Wait,     // It takes or gives up what other threads may wait for, so no thread may stand for several.
 };
 
 // Whether the accesses around it keep their side of it, as the threads of its Scope see them.

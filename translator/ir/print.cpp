@@ -42,8 +42,11 @@ public:
         for (const Block* block : function_.blocks) {
             text_ += block->id != 0 ? fmt::format("b{}:\n", block->id) : "";
             text_ += block->unrolling != 0 ? fmt::format("  unroll {}\n", block->unrolling) : "";
+            text_ += block->handler ? fmt::format("  handler b{}\n", block->handler->id) : "";
+            text_ += block->has_finally ? "  finally\n" : "";
+            text_ += block->has_filter ? "  filter\n" : "";
             for (const Statement& statement : block->statements) {
-                text_ += "  " + text(statement) + "\n";
+                text_ += (statement.location.locks != 0 ? "  locked " : "  ") + text(statement) + "\n";
             }
             text_ += "  " + text(block->exit) + "\n";
         }
@@ -65,7 +68,10 @@ private:
     }
 
     std::string declaration(const Variable* variable) {
-        return fmt::format("{}{}{} {}",
+        return fmt::format("{}{}{}{} {}",
+                           variable->class_id != 0        ? "object "
+                           : variable->is_shared_variable ? "common "
+                                                          : "",
                            variable->is_array    ? "array "
                            : variable->is_length ? "length "
                                                  : "",
@@ -119,8 +125,8 @@ private:
 
     std::string text(const Accesses& accesses) {
         return text("read", accesses.read) + text("written", accesses.written) + text("lost", accesses.lost) +
-               text("returned", accesses.returned) + (accesses.synchronizes ? " synchronizes" : "") +
-               (accesses.makes_pointers ? " makes_pointers" : "");
+               text("kept", accesses.kept) + text("returned", accesses.returned) +
+               (accesses.synchronizes ? " synchronizes" : "") + (accesses.makes_pointers ? " makes_pointers" : "");
     }
 
     std::string text(const Site* site) const {
@@ -184,7 +190,7 @@ private:
     }
 
     std::string text(const Exit& exit) {
-        constexpr const char* names[] = {"jump", "branch", "switch", "return", "fault"};
+        constexpr const char* names[] = {"jump", "branch", "switch", "return", "fault", "resume"};
         std::string line = names[static_cast<std::size_t>(exit.kind)] + text(exit.site);
         line += exit.value ? " " + text(*exit.value) : "";
         for (const Block* target : exit.targets) {
@@ -258,7 +264,7 @@ std::string to_string(const Function& function) {
 }
 
 std::string to_string(const Program& program) {
-    constexpr const char* storages[] = {"constant", "device", "shared"};
+    constexpr const char* storages[] = {"constant", "device", "shared", "bound"};
     std::unordered_set<const Global*> seen;
     std::string globals;
     std::string functions;

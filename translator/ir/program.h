@@ -54,6 +54,7 @@ enum class ExitKind : std::uint8_t {
     Switch, // targets[value], or the last if there is no such case
     Return, // value, or null
     Fault,  // site
+    Resume, // The exception `value` goes on to the block's handler, or else to the caller. It was thrown at `site`.
 };
 
 struct Exit {
@@ -71,6 +72,12 @@ inline Exit jump_to(Block* target, Location location = {}) {
 struct Block {
     std::vector<Statement> statements;
     Exit exit;
+    // Where a fault anywhere in it leads, until catch_faults makes that an edge. No jump leads there.
+    Block* handler = nullptr;
+    // It passes an exception on after a finally has run.
+    bool has_finally = false;
+    // A handler with a filter that could tell whether a callee's finally ran first.
+    bool has_filter = false;
     // Its IL offset and its place in a body that was inlined there, which tell the order of the source.
     std::uint32_t order = 0;
     std::uint32_t inner_order = 0;
@@ -143,6 +150,10 @@ struct Function {
     bool is_kernel = false;
     bool is_recursive = false;
     bool has_inserted_code = false;
+    // It only calls the override for the class of its first argument.
+    bool dispatches = false;
+    // Not 0 if the host may put it in a delegate, by this number.
+    std::uint32_t number = 0;
     // It knows which round of a loop it is in, and tells its faults and those callees that know too.
     bool knows_round = false;
     // Always is our own inlining; Forced and Never are passed on to the CUDA compiler.
@@ -153,6 +164,8 @@ struct Function {
     std::uint32_t min_blocks = 0;
     // What the host is told of a marked function.
     std::optional<FunctionInfo> info;
+    // Of a loop: the types of the places in its graph that hold a reference.
+    std::set<const Type*> graph_slots;
 
     // A kernel's copies, each for the launches that its plan suits. See VariantInfo.
     std::vector<Function*> variants;
@@ -164,6 +177,10 @@ struct Function {
 
 // Whether a delegate that is invoked in this way can name the function.
 bool can_invoke(const Expr& invoke, const Function& function);
+
+inline bool is_loop(const Function& function) {
+    return function.info && !function.info->lambdas.empty();
+}
 
 // Owns everything in the IR.
 class Program {
@@ -207,6 +224,9 @@ private:
     std::set<std::u16string> texts_;
     std::set<std::string, std::less<>> byte_strings_;
 };
+
+// Gives a loop one more parameter, of 64-bit numbers: an array for a Slot or Extents, else one.
+Variable* add_supplied_parameter(Program& program, Function& loop, Parameter parameter);
 
 // Call `visit` on each tree that the thing holds, as an `Expr*&`.
 template <typename AnyStatement, typename Visit>

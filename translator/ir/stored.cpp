@@ -202,7 +202,7 @@ bool can_store(Function& kernel) {
     std::size_t nodes = 0;
     const auto is_plain = [&](const Function* function) {
         for_each_node(*function, [&](const Expr& node) {
-            nodes += node.op == Op::Unknown || node.op == Op::Invoke ? most_nodes : 1;
+            nodes += node.op == Op::Unknown || node.op == Op::Invoke || node.does(Action::Wait) ? most_nodes : 1;
         });
         return !function->is_recursive && nodes < most_nodes &&
                std::ranges::none_of(

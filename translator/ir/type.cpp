@@ -108,6 +108,29 @@ const Type* TypeTable::delegate() {
     return delegate_;
 }
 
+const Type* TypeTable::object() {
+    if (!object_) {
+        object_ = &types_.emplace_back(Type{.kind = TypeKind::Struct, .size = 1, .is_class = true, .name = "Object"});
+    }
+    return object_;
+}
+
+const Type* TypeTable::thrown() {
+    if (!thrown_) {
+        Type* type = new_struct();
+        type->dissolves = true;
+        type->name = "Thrown";
+        append_field(*type, "type", scalar_type(TypeKind::UInt32));
+        append_field(*type, "site", int_type());
+        append_field(*type, "index", long_type());
+        append_field(*type, "length", long_type());
+        append_field(*type, "axis", int_type());
+        append_field(*type, "object", pointer_to(object()));
+        thrown_ = type;
+    }
+    return thrown_;
+}
+
 Type* TypeTable::new_struct() {
     return &types_.emplace_back(Type{.kind = TypeKind::Struct});
 }

@@ -57,6 +57,10 @@ struct Type {
     bool has_overlap = false;
     // A variable of this struct is better kept as one variable for each field.
     bool dissolves = false;
+    // Set once the import has ended. For a class, a pointer to one is a reference. If the program meets no class that
+    // derives from it, that says what the object is.
+    bool is_class = false;
+    std::uint32_t exact_id = 0;
     // `name` is C already, and `header` (a prelude file, or a dummy's file in quotes) defines it.
     bool is_native = false;
     std::string name;
@@ -102,6 +106,8 @@ inline std::uint64_t align_up(std::uint64_t offset, std::uint32_t alignment) {
     return (offset + alignment - 1) / alignment * alignment;
 }
 
+enum ThrownField : std::uint8_t { thrown_type, thrown_site, thrown_index, thrown_length, thrown_axis, thrown_object };
+
 // Owns a program's types. Equal types are one object.
 class TypeTable {
 public:
@@ -112,12 +118,19 @@ public:
     const Type* array_of(const Type* element, std::uint8_t rank);
     // The id of the function, then the object that it is called on.
     const Type* delegate();
+    // What a reference of an interface type or `object` points to.
+    const Type* object();
+    // An exception on its way: its type's id, its site's number, an index, a length, a dimension, and its object or
+    // null.
+    const Type* thrown();
     Type* new_struct();
 
 private:
     std::deque<Type> types_;
     std::map<std::pair<const Type*, std::uint8_t>, const Type*> derived_;
     const Type* delegate_ = nullptr;
+    const Type* object_ = nullptr;
+    const Type* thrown_ = nullptr;
 };
 
 // Adds a field after the last, at its natural alignment, and grows the struct to fit.

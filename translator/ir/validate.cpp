@@ -73,6 +73,7 @@ bool is_valid(const Function& function, const Exit& exit) {
     case ExitKind::Branch: return edges_are_ours && exit.targets.size() == 2 && exit.value->type->is_bool();
     case ExitKind::Switch: return edges_are_ours && !exit.targets.empty() && exit.value->type->is_integer();
     case ExitKind::Return: return (exit.value ? exit.value->type : void_type()) == function.result;
+    case ExitKind::Resume: return exit.site && exit.value->type->is_struct();
     default: return exit.site != nullptr;
     }
 }

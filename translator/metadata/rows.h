@@ -100,6 +100,7 @@ struct MethodDef {
     bool is_virtual() const { return (flags & 0x40) != 0; }
     bool is_new_slot() const { return (flags & 0x100) != 0; }
     bool is_abstract() const { return (flags & 0x400) != 0; }
+    bool is_synchronized() const { return (impl_flags & 0x20) != 0; }
     bool is_aggressive_inlining() const { return (impl_flags & 0x100) != 0; }
 };
 

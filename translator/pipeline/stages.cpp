@@ -31,18 +31,24 @@ void refusal_stage(ir::Program& program, const TranslationRequest& request) {
 constexpr Stage table[] = {
     {"import", import_stage},
 
-    // Lower. Inlining brings lambdas to their calls and sizes to their arrays; the next four deal with what it leaves.
+    // Lower. Inlining brings lambdas to their calls and sizes to their arrays; the next three deal with what it leaves.
     {"inline-calls", whole<inline_calls>},
     {"drop-null-checks", whole<drop_null_checks>},
     {"weigh-lambdas", weigh_lambdas},
     {"dispatch-delegates", whole<dispatch_delegates>},
-    {"check-sizes", check_sizes, true},
+    // Every call's target is known now. The passes after this know nothing of handlers.
+    {"catch-faults", whole<catch_faults>},
+    {"choose-locks", whole<choose_locks>},
+    {"bind-globals", whole<bind_globals>},
     // Before any variant is made, so that all round alike.
     {"inline-arithmetic", whole<inline_arithmetic>},
     {"fuse-products", fuse_products},
-    // Every call's target is known now.
     {"analyze-pointers", whole<analyze_pointers>, true},
-    {"check-escapes", check_escapes, true},
+    {"check-races", check_races, true},
+    // While each object that an iteration makes is a variable. These two keep the Accesses true.
+    {"check-lifetimes", whole<check_lifetimes>},
+    {"place-objects", whole<place_objects>},
+    {"check-sizes", check_sizes, true},
     {"check-static-writes", check_static_writes, true},
     {"mark-counters", mark_counters, true},
     {"store-kernels", whole<store_kernels>, true},

@@ -31,6 +31,19 @@ internal static class Op
     public static extern bool DefaultEquals<T>(T x, T y);
     public static extern int DefaultCompare<T>(T x, T y);
 
+    /// <summary>What <c>object.Equals</c> gives for two boxes.</summary>
+    public static extern bool ObjectEquals<T>(T x, T y);
+
+    /// <summary>The same reference, which is sure not to be null.</summary>
+    public static extern T NotNull<T>(T x) where T : class;
+
+    /// <summary>Whether the kernel or loop has a <c>new</c> of the class. It is a constant to the importer.</summary>
+    public static extern bool IsEverMade<T>();
+    public static extern void RefuseChange<TCollection>();
+
+    /// <summary>The thread's own, which starts as <c>Random.FirstState</c> says.</summary>
+    public static extern ref ulong RandomState();
+
     /// <summary>The same bytes as another type of the same size.</summary>
     public static extern TTo BitCast<TFrom, TTo>(TFrom x);
     public static extern int SizeOf<T>();

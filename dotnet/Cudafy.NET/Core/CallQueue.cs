@@ -90,6 +90,12 @@ internal sealed class CallQueue(Device device)
             }
             return result();
         }
+        catch (ObjectDisposedException)
+        {
+            // An array of our own goes with the device, which is then the one to name.
+            device.RequireOpen();
+            throw;
+        }
         finally
         {
             // A call that was cancelled in the queue ends at once, but those behind it keep their place.

@@ -1,4 +1,6 @@
+using System.Collections.Concurrent;
 using Cudafy.Interop;
+using Cudafy.Loops;
 
 namespace Cudafy.Host;
 
@@ -20,6 +22,7 @@ internal sealed unsafe partial class Device : IDisposable
         Programs = new ProgramSet(this);
         Statics = new StaticFields(this);
         Calls = new CallQueue(this);
+        Kept = new KeptObjects(this);
         if (kind == DeviceKind.Cuda)
         {
             ExitReport.Watch(Handle);
@@ -40,6 +43,17 @@ internal sealed unsafe partial class Device : IDisposable
     public StaticFields Statics { get; }
 
     public CallQueue Calls { get; }
+
+    public KeptObjects Kept { get; }
+
+    public Spare<GraphImage> SpareImage { get; } = new();
+
+    public Spare<Workspace> SpareWorkspace { get; } = new();
+
+    public long ArenaBytes { get; set; } = Workspace.DefaultArenaBytes;
+
+    /// <summary>The pinned memory that the program has asked for.</summary>
+    public ConcurrentDictionary<nint, bool> PinnedBlocks { get; } = [];
 
     /// <summary>This device, once the asynchronous calls made so far have ended. Hold no lock, since they may need it.</summary>
     public Device InOrder

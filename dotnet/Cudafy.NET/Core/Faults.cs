@@ -65,6 +65,12 @@ internal static class Faults
         object[] arguments = literal.Length > 0 ? [literal] : [];
         try
         {
+            // The translator ends a message with its parameter's name, as .NET does.
+            if (literal.Split(" (Parameter '") is [string message, [.. var name, '\'', ')']] &&
+                type.GetConstructor([typeof(string), typeof(string)]) is { } both)
+            {
+                return (Exception)both.Invoke(both.GetParameters()[0].Name == "message" ? [message, name] : [name, message]);
+            }
             if (type.GetConstructor(AnyInstance, Type.GetTypeArray(arguments)) is { } constructor)
             {
                 return (Exception)constructor.Invoke(arguments);

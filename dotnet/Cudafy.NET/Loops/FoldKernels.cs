@@ -59,7 +59,7 @@ internal static class FoldKernels
         bool isWide = Wide.Pays(element);
         if (!typeof(T).IsPrimitive || typeof(T) == typeof(float) || typeof(T) == typeof(double))
         {
-            Fold(thread, plan, T.Zero, MemoryMarshal.Cast<long, T>(partials.AsSpan()), element, (a, b) => a + b, isWide);
+            Fold(thread, plan, T.Zero, MemoryMarshal.Cast<long, T>(partials.AsSpan()), element, (a, b) => Plus(a, b), isWide);
         }
         else if (Unsafe.SizeOf<T>() < sizeof(long))
         {
@@ -71,6 +71,10 @@ internal static class FoldKernels
             Fold(thread, plan, default, totals, i => WideTotal.Of(element(i)), (a, b) => a + b, isWide);
         }
     }
+
+    /// <summary>No wider type holds the totals of the widest integers, so those must not wrap.</summary>
+    public static T Plus<T>(T a, T b)
+        where T : INumberBase<T> => typeof(T) == typeof(Int128) || typeof(T) == typeof(UInt128) ? checked(a + b) : a + b;
 
     // The build step gives a kernel the type arguments of the call, and these calls have none.
     [CudafyLaunchBounds(BlockSize)]

@@ -14,6 +14,7 @@ internal sealed class LoopKernel
     private readonly KernelSpec _spec;
     private ConcurrentDictionary<ClosureShape, LoopKernel>? _byShape;
     private LoadedKernel? _loaded;
+    private GraphFacts _facts = GraphFacts.None;
     private bool? _castsDeviceArrays;
 
     /// <param name="device">Where it runs.</param>
@@ -25,7 +26,7 @@ internal sealed class LoopKernel
         _spec = spec;
         _module = KernelModules.For(spec);
         _function = _module.Function;
-        Captures = new Captures(_function, spec);
+        Captures = new Captures(_module, spec);
         LoadContexts.WhenUnloaded(_module.Module.Context, forget + Unload);
     }
 
@@ -36,22 +37,49 @@ internal sealed class LoopKernel
     public bool NeedsCudaSource => _function.NeedsCudaSource;
 
     public bool CastsDeviceArrays =>
-        _castsDeviceArrays ??= Array.Exists(Captures.Parameters, capture => capture.IsDeviceArray) && ArrayCasts.AreReachedFrom(_spec.Lambdas);
+        _castsDeviceArrays ??= Array.Exists(Captures.Arguments, capture => capture.IsDeviceArray) && ArrayCasts.AreReachedFrom(_spec.Lambdas);
 
     public bool ReadsMarkedFields => Array.Exists(_module.Module.Manifest.Variables, variable => variable.IsMarked);
 
-    /// <summary>This kernel, or the same one translated for the shape that the lambdas' objects have now.</summary>
-    public LoopKernel For(ReadOnlySpan<Delegate> lambdas, out object?[] values)
+    /// <summary>Whether a call must look beyond the captures themselves, at objects that earlier calls may change.</summary>
+    public bool WalksObjects => Captures.Slots.Length > 0 || !_device.Kept.IsEmpty;
+
+    /// <summary>This kernel, or the same one translated for the shape that the lambdas' captures have now.</summary>
+    public LoopKernel For(ReadOnlySpan<Delegate> lambdas, out object?[] values) => For(lambdas, null, _facts, out values);
+
+    /// <summary>The same for all the objects that they reach, which the graph then holds.</summary>
+    public LoopKernel For(ReadOnlySpan<Delegate> lambdas, Dictionary<string, object?>? earlier, out object?[] values, out CallGraph? graph)
     {
-        // An override may reach objects that the base's method did not, so one step need not be enough.
-        for (LoopKernel kernel = this; ;)
+        // What is kept is so only for a while.
+        List<Capture>? kept = null;
+        for (GraphFacts facts = _facts; ;)
         {
-            values = kernel.Captures.Read(lambdas, out ClosureShape shape);
-            if (shape.Equals(kernel._spec.Shape))
+            LoopKernel kernel = For(lambdas, earlier, kept is null ? facts : facts.With([], kept), out values);
+            graph = kernel.WalksObjects ? new CallGraph(_device, kernel.Captures, values) : null;
+            bool isRight = false;
+            try
             {
+                GraphFacts before = facts;
+                facts = graph?.Walk(facts) ?? facts;
+                isRight = ReferenceEquals(facts, before);
+                if (graph?.KeptCaptures.ToList() is [_, ..] found)
+                {
+                    (kept, isRight) = ([.. kept ?? [], .. found], false);
+                }
+            }
+            finally
+            {
+                if (!isRight || kernel.Captures.Slots.Length == 0)
+                {
+                    graph?.Dispose();
+                    graph = null;
+                }
+            }
+            if (isRight)
+            {
+                _facts = ReferenceEquals(facts, _facts) || !facts.CanBeKept ? _facts : facts;
                 return kernel;
             }
-            kernel = WithShape(shape);
         }
     }
 
@@ -67,6 +95,20 @@ internal sealed class LoopKernel
         }
         loaded.Prepare();
         return loaded;
+    }
+
+    private LoopKernel For(ReadOnlySpan<Delegate> lambdas, Dictionary<string, object?>? earlier, GraphFacts facts, out object?[] values)
+    {
+        // An override may reach objects that the base's method did not, so one step need not be enough.
+        for (LoopKernel kernel = this; ;)
+        {
+            values = kernel.Captures.Read(lambdas, earlier, facts, out ClosureShape shape);
+            if (shape.Equals(kernel._spec.Shape))
+            {
+                return kernel;
+            }
+            kernel = WithShape(shape);
+        }
     }
 
     private void Unload()

@@ -27,7 +27,7 @@ internal sealed partial class LoopRunner
         where T : unmanaged, INumberBase<T>
     {
         Delegate kernel = FoldKernels.Sum<T>;
-        return !IsInteger<T>() ? TotalAsync(kernel, from, to, element, T.Zero, (total, value) => total + value, total => total, cancellation)
+        return !IsInteger<T>() ? TotalAsync(kernel, from, to, element, T.Zero, FoldKernels.Plus, total => total, cancellation)
             : ElementType.Of<T>().Size == sizeof(long) ? TotalAsync(
                 kernel, from, to, element, default(WideTotal), (total, value) => total + WideTotal.Of(value),
                 total => Narrowed<T>(total.Value), cancellation)

@@ -7,7 +7,7 @@ namespace Cudafy.Loops;
 // Reductions and prefix sums. Their lambdas capture as those of For do.
 internal sealed unsafe partial class LoopRunner
 {
-    private DeviceArray<long>? _spareTotals;
+    private readonly Spare<DeviceArray<long>> _spareTotals = new();
 
     /// <summary>Lets a test run, on any device, the path that a GPU takes for a long range.</summary>
     public bool AlwaysFoldsInWarps { get; init; }
@@ -24,7 +24,7 @@ internal sealed unsafe partial class LoopRunner
     {
         if (!IsInteger<T>())
         {
-            return Total(FoldKernels.Sum<T>, fromInclusive, toExclusive, element, T.Zero, (total, value) => total + value);
+            return Total(FoldKernels.Sum<T>, fromInclusive, toExclusive, element, T.Zero, FoldKernels.Plus);
         }
         return Narrowed<T>(IntegerTotal(FoldKernels.Sum<T>, fromInclusive, toExclusive, element));
     }
@@ -225,7 +225,7 @@ internal sealed unsafe partial class LoopRunner
     private DeviceArray<T> TakeScratch<T>(int length)
         where T : unmanaged
     {
-        IDisposable? spare = typeof(T) == typeof(long) ? Interlocked.Exchange(ref _spareTotals, null) : null;
+        IDisposable? spare = typeof(T) == typeof(long) ? _spareTotals.Take() : null;
         if (spare is DeviceArray<T> array && array.Length >= length)
         {
             return array;
@@ -237,6 +237,16 @@ internal sealed unsafe partial class LoopRunner
     // A sum's array is kept for the next, since to allocate and free it takes longer than a launch.
     private readonly struct Scratch(LoopRunner runner, IDisposable array) : IDisposable
     {
-        public void Dispose() => (array is DeviceArray<long> totals ? Interlocked.Exchange(ref runner._spareTotals, totals) : array)?.Dispose();
+        public void Dispose()
+        {
+            if (array is DeviceArray<long> totals)
+            {
+                runner._spareTotals.Give(totals);
+            }
+            else
+            {
+                array.Dispose();
+            }
+        }
     }
 }

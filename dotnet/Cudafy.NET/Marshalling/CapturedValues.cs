@@ -1,22 +1,28 @@
 using System.Reflection;
+using Cudafy.Loops;
 
 namespace Cudafy.Host;
 
-/// <summary>What the lambdas of one call capture, and the device's copies of the host arrays among that.</summary>
+/// <summary>What the lambdas of one call capture, and the device's copies of what is on the host.</summary>
 internal sealed class CapturedValues : IDisposable
 {
     private readonly Device _device;
+    private readonly Captures _captures;
     private readonly Capture[] _parameters;
+    private readonly CallGraph? _graph;
     private readonly object?[] _values;
     private bool _needsSending;
     private Marshaller? _copies;
+    private Workspace? _workspace;
 
     /// <param name="device">The device that is to run the kernel.</param>
     /// <param name="captures">Those of a kernel that was translated for the shape of the values.</param>
     /// <param name="values">From <see cref="Captures.Read"/>.</param>
-    public CapturedValues(Device device, Captures captures, object?[] values)
+    /// <param name="graph">That of its slots, which becomes this one's to dispose.</param>
+    public CapturedValues(Device device, Captures captures, object?[] values, CallGraph? graph)
     {
-        (_device, _parameters, _values) = (device, captures.Parameters, values);
+        (_device, _captures, _parameters, _values, _graph) = (device, captures, captures.Arguments, values, graph);
+        _needsSending = captures.Taken.Length > _parameters.Length;
         foreach (Capture capture in _parameters)
         {
             if (!capture.IsDeviceArray)
@@ -38,10 +44,13 @@ internal sealed class CapturedValues : IDisposable
     }
 
     /// <summary>Whether one is a handle from Allocate, which C# sees as an empty array.</summary>
-    public bool HasHandle => Array.Exists(_parameters, capture => _values[capture.Index] is Array array && _device.IsOnGPU(array));
+    public bool HasHandle => _graph is { HasHandle: true } || Array.Exists(_parameters, capture => _values[capture.Index] is Array array && _device.IsOnGPU(array));
 
     /// <summary>The host arrays that must travel, or null. They are known once <see cref="Place(StaticCopy[])"/> has run.</summary>
     public HostTraffic? Traffic { get; private set; }
+
+    /// <summary>Whether the call must wait for the device, and then call <see cref="Receive"/>. It is known when the traffic is.</summary>
+    public bool MustWait { get; private set; }
 
     /// <summary>Gives what is on the host its memory on the device, once.</summary>
     public void Place(StaticCopy[] statics)
@@ -59,6 +68,8 @@ internal sealed class CapturedValues : IDisposable
             {
                 DeviceCopy copy = Place(capture, value, statics);
                 _values[capture.Index] = copy;
+                // It may be the message of a fault.
+                MustWait |= value is string && capture.Parameter!.Written;
                 if (value is Array { LongLength: > 0 } && !copy.Pin.IsAllocated && (capture.Parameter!.Read || capture.Parameter.Written))
                 {
                     (uses ??= []).Add(new ArrayUse(copy, capture.Parameter, capture.ArrayNumber));
@@ -71,24 +82,62 @@ internal sealed class CapturedValues : IDisposable
         }
         _copies?.Send();
         Traffic = uses is null ? null : new HostTraffic(_device, uses);
+        _graph?.Send();
+        foreach ((Supply supply, _) in _captures.Taken)
+        {
+            if (supply == Supply.Seed)
+            {
+                _device.RefuseRecording("A lambda that draws random numbers with no seed");
+            }
+            else if (supply == Supply.Workspace)
+            {
+                _device.RefuseRecording("A lambda that takes a lock, or makes objects that do not fit its stack,");
+                _workspace = Workspace.Rent(_device, _captures.Function.TakesBlocks);
+            }
+        }
+        MustWait |= _graph is not null || _workspace is not null;
+    }
+
+    /// <summary>Call when the device has finished with no fault.</summary>
+    public void Receive()
+    {
+        if (_workspace is not null)
+        {
+            _device.SpareWorkspace.Give(_workspace);
+            _workspace = null;
+        }
+        _graph?.Receive();
     }
 
     /// <summary>The kernel's own arguments, and then the captured ones.</summary>
     public object?[] Arguments(ReadOnlySpan<object> own)
     {
-        object?[] arguments = new object?[own.Length + _parameters.Length];
+        (Supply Supply, Capture? Capture)[] taken = _captures.Taken;
+        object?[] arguments = new object?[own.Length + taken.Length];
         for (int i = 0; i < own.Length; i++)
         {
             arguments[i] = own[i];
         }
-        for (int i = 0; i < _parameters.Length; i++)
+        for (int i = 0; i < taken.Length; i++)
         {
-            arguments[own.Length + i] = _values[_parameters[i].Index];
+            arguments[own.Length + i] = taken[i].Supply switch
+            {
+                Supply.Length => _graph!.LengthOf(taken[i].Capture!),
+                Supply.Extents => _graph!.Extents,
+                Supply.Workspace => _workspace!.Address,
+                Supply.Seed => (ulong)Random.Shared.NextInt64(),
+                _ => _values[taken[i].Capture!.Index],
+            };
         }
         return arguments;
     }
 
-    public void Dispose() => _copies?.Free();
+    public void Dispose()
+    {
+        _graph?.Dispose();
+        _copies?.Free();
+        _workspace?.Dispose();
+    }
 
     private static FieldInfo? FieldHolding(Array array, StaticCopy[] statics) => Array.Find(statics, copy => copy.Holds(array))?.Field;
 

@@ -31,9 +31,11 @@ internal sealed unsafe class ChangeMerger
     public static ChangeMerger Of(ElementType element) => Known.GetValue(element, static type => new(type));
 
     /// <summary>All three hold <paramref name="count"/> elements.</summary>
-    public void Merge(byte* sent, byte* now, byte* host, int count)
+    public void Merge(byte* sent, byte* now, byte* host, int count) => MergeBytes(sent, now, host, count * _size, 0);
+
+    /// <summary>All three hold the bytes of an array from <paramref name="start"/> on, which is a multiple of 8.</summary>
+    public void MergeBytes(byte* sent, byte* now, byte* host, int bytes, long start)
     {
-        int bytes = count * _size;
         switch (_grain)
         {
             case sizeof(byte):
@@ -49,7 +51,7 @@ internal sealed unsafe class ChangeMerger
                 MergeEqual((ulong*)sent, (ulong*)now, (ulong*)host, bytes / _grain);
                 break;
             default:
-                MergeMixed(sent, now, host, bytes);
+                MergeMixed(sent, now, host, bytes, (int)(start % _size));
                 break;
         }
     }
@@ -102,13 +104,13 @@ internal sealed unsafe class ChangeMerger
         }
     }
 
-    private void MergeMixed(byte* sent, byte* now, byte* host, int bytes)
+    private void MergeMixed(byte* sent, byte* now, byte* host, int bytes, int skipped)
     {
-        for (int element = 0; element < bytes; element += _size)
+        for (int element = -skipped; element < bytes; element += _size)
         {
             for (int i = 1; i < _bounds.Length; i++)
             {
-                int at = element + _bounds[i - 1], length = _bounds[i] - _bounds[i - 1];
+                int at = Math.Clamp(element + _bounds[i - 1], 0, bytes), length = Math.Clamp(element + _bounds[i], 0, bytes) - at;
                 var changed = new ReadOnlySpan<byte>(now + at, length);
                 if (!changed.SequenceEqual(new ReadOnlySpan<byte>(sent + at, length)))
                 {

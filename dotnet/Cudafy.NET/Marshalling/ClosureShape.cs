@@ -1,18 +1,29 @@
+using System.Reflection;
+
 namespace Cudafy.Host;
 
 /// <summary>What is true of the object at the end of a path from a lambda's target. A null type means null.</summary>
-internal sealed record ObjectFact(int Lambda, string[] Path, Type? Type, int SameAs, int[] LowerBounds)
+/// <remarks>The manifest's CapturedObject explains each part.</remarks>
+internal sealed record ObjectFact(int Lambda, string[] Path, Type? Type, int SameAs, int[] LowerBounds, MethodInfo? Method, bool IsInGraph)
 {
-    public bool Equals(ObjectFact? other) =>
-        other is not null && (Lambda, Type, SameAs) == (other.Lambda, other.Type, other.SameAs) && Path.AsSpan().SequenceEqual(other.Path) &&
-        LowerBounds.AsSpan().SequenceEqual(other.LowerBounds);
+    public const string AnyOfGraph = "*";
 
-    public override int GetHashCode() => HashCode.Combine(Lambda, Path.LastOrDefault(), Type, SameAs);
+    public bool IsOfGraph => Path is [AnyOfGraph];
+
+    /// <summary>That the graph holds an object of a class, or a delegate of a method.</summary>
+    public static ObjectFact OfGraph(MemberInfo member) =>
+        new(0, [AnyOfGraph], member as Type ?? member.DeclaringType, -1, [], member as MethodInfo, IsInGraph: false);
+
+    public bool Equals(ObjectFact? other) =>
+        other is not null && (Lambda, Type, SameAs, Method, IsInGraph) == (other.Lambda, other.Type, other.SameAs, other.Method, other.IsInGraph) &&
+        Path.AsSpan().SequenceEqual(other.Path) && LowerBounds.AsSpan().SequenceEqual(other.LowerBounds);
+
+    public override int GetHashCode() => HashCode.Combine(Lambda, Path.LastOrDefault(), Type, SameAs, Method);
 }
 
 /// <summary>
 /// How a closure differs from what its declarations say, in ways that its code could tell: what is null, what is of a
-/// derived class, which names are one object, and where arrays' indices start. Each shape has a kernel of its own.
+/// derived class, what its delegates call, which names are one object, and where arrays' indices start. Each shape has a kernel of its own.
 /// </summary>
 internal sealed class ClosureShape(ObjectFact[] facts) : IEquatable<ClosureShape>
 {

@@ -57,7 +57,7 @@ public:
         const std::string first = words.peek();
         if (words.take("struct"))
             read_struct(words);
-        else if (first == "constant" || first == "shared")
+        else if (first == "constant" || first == "shared" || first == "bound")
             read_global(words);
         else if (first == "kernel" || first == "variant" || first == "function")
             read_head(words);
@@ -65,6 +65,12 @@ public:
             read_launch(words);
         else if (words.take("unroll"))
             block_->unrolling = std::stoul(words.take());
+        else if (words.take("handler"))
+            block_->handler = block(words.take());
+        else if (first == "finally" || first == "filter")
+            (first == "finally" ? block_->has_finally : block_->has_filter) = true;
+        else if (words.take("locked"))
+            block_->statements.emplace_back(read_statement(words)).location.locks = 1;
         else if (words.take("var"))
             declare(words);
         else if (first.ends_with(':'))
@@ -100,7 +106,7 @@ private:
         for (auto kind = TypeKind::Void; kind != TypeKind::Pointer; kind = TypeKind(int(kind) + 1))
             if (short_name(kind) == name)
                 return scalar_type(kind);
-        return structs_.at(name);
+        return name == "Thrown" ? program_.types.thrown() : structs_.at(name);
     }
 
     void read_struct(Words& words) {
@@ -111,6 +117,7 @@ private:
             append_field(made, words.take(), held);
         }
         made.dissolves = words.take("dissolves");
+        made.is_class = words.take("class");
         if (!words.take("packed"))
             return;
         made.size = 0;
@@ -128,7 +135,10 @@ private:
 
     void read_global(Words& words) {
         Global& global = *program_.new_global();
-        global.storage = words.take() == "shared" ? Storage::Shared : Storage::Constant;
+        const std::string& storage = words.take();
+        global.storage = storage == "shared"  ? Storage::Shared
+                         : storage == "bound" ? Storage::Bound
+                                              : Storage::Constant;
         global.type = type(words.take());
         global.name = words.take();
         global.count = split_off_count(global.name);
@@ -184,6 +194,8 @@ private:
     }
 
     Variable* declare(Words& words) {
+        const bool is_object = words.take("object");
+        const bool is_common = words.take("common");
         const bool is_array = words.take("array");
         const bool is_length = words.take("length");
         const bool is_restricted = words.take("restricted");
@@ -192,6 +204,8 @@ private:
         const std::uint32_t count = split_off_count(name);
         Variable* variable = add_variable(name, held);
         variable->count = count;
+        variable->class_id = is_object ? 1 : 0;
+        variable->is_shared_variable = is_common;
         variable->is_array = is_array;
         variable->is_length = is_length;
         variable->is_restricted = is_restricted;
@@ -211,6 +225,8 @@ private:
         Exit& exit = block_->exit;
         if (words.take("fault.site"))
             exit = {.kind = ExitKind::Fault, .site = new_site()};
+        else if (words.take("resume.site"))
+            exit = {.kind = ExitKind::Resume, .value = read_expr(words), .site = new_site()};
         else if (words.take("return"))
             exit = {ExitKind::Return, words.empty() ? nullptr : read_expr(words)};
         else if (words.take("jump"))

@@ -1,7 +1,8 @@
 // Runs the cases in passes/<name>.ir. Each is a `# title`, the IR before the pass, and then `=>` and the IR after it,
 // `=> unchanged`, `=> given_up` for a variant that must not be made, or `=> error` and its message. A line `after
 // <passes>` names those that must run first. `launch <inputs>` gives those of a variant that is made at run time, and
-// `loop <inputs>` those of a call of a loop.
+// `loop <inputs>` those of a call of a loop. `graph` makes the kernel a loop whose graph holds what its first parameter
+// points to.
 #include "../testing/sandbox.h"
 #include "ir/print.h"
 #include "ir/validate.h"
@@ -25,6 +26,7 @@ struct Case {
     // Apart from `before`, since they are not printed.
     std::string structs;
     std::vector<std::int64_t> loop_inputs;
+    bool has_graph = false;
     std::string before;
     std::string outcome;
     std::string after;
@@ -42,6 +44,8 @@ std::vector<Case> read_cases(const std::string& pass) {
         } else if (line.starts_with("loop ")) {
             std::istringstream numbers(line.substr(5));
             cases.back().loop_inputs.assign(std::istream_iterator<std::int64_t>(numbers), {});
+        } else if (line == "graph") {
+            cases.back().has_graph = true;
         } else if (line.starts_with("=>")) {
             cases.back().outcome = line;
         } else if (!line.empty()) {
@@ -103,8 +107,10 @@ void run_case(const Case& test, const std::string& pass) {
     ir::Program program;
     parse_ir(program, test.structs + test.before);
     ASSERT_EQ(to_string(program), test.before) << "The text does not read back as itself.";
-    if (!test.loop_inputs.empty())
+    if (!test.loop_inputs.empty() || test.has_graph)
         program.roots[0]->info = {.lambdas = {"body"}};
+    if (test.has_graph)
+        program.roots[0]->graph_slots = {program.roots[0]->parameters[0]->type->element};
     for (const std::string& earlier : test.earlier_passes)
         run_pass(earlier, program);
     const std::string before = text_of(program, test, pass);

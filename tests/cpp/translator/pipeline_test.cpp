@@ -56,11 +56,11 @@ std::string refusals_of(const std::string& type) {
 }
 
 TEST(RefusalLine, CheckSizes) {
-    EXPECT_TRUE(contains(refusals_of("CheckSizes"), "Refused.cs(9,40): error CDFY0007"));
+    EXPECT_TRUE(contains(refusals_of("CheckSizes"), "Refused.cs(9,51): error CDFY0007"));
 }
 
-TEST(RefusalLine, CheckEscapes) {
-    EXPECT_TRUE(contains(refusals_of("CheckEscapes"), "Refused.cs(20,13): error CDFY0008"));
+TEST(RefusalLine, CheckLifetimes) {
+    EXPECT_TRUE(contains(refusals_of("CheckLifetimes"), "Refused.cs(24,9): error CDFY0008"));
 }
 
 TEST(RefusalLine, CheckAlignment) {

@@ -47,6 +47,10 @@ public interface IRandomSet : IFixtureSet
     static int IFixtureSet.MaxFixtures => Count;
 
     static int Count => int.Parse(Environment.GetEnvironmentVariable("CUDAFY_RANDOM_FUNCTIONS") ?? "100");
+
+    /// <summary>Those of one kind whose numbers are below the count.</summary>
+    static IEnumerable<string> ClassesNamed(string kind) => System.Reflection.Assembly.Load("Language.Random.Debug").GetTypes()
+        .Select(type => type.Name).Where(name => name.StartsWith(kind, StringComparison.Ordinal) && int.TryParse(name[kind.Length..], out int number) && number < Count);
 }
 
 public sealed class RandomDebugTests : DifferentialTests<RandomDebugTests>, IRandomSet

@@ -21,9 +21,7 @@ public sealed class RandomNestTests
     ];
 
     public static TheoryData<string, string> Nests() => new(
-        Assembly.Load("Language.Random.Debug").GetTypes().Select(type => type.Name)
-            .Where(name => name.StartsWith("Nest", StringComparison.Ordinal) && int.Parse(name["Nest".Length..]) < IRandomSet.Count).Order()
-            .Select((name, place) => (place % 2 == 0 ? "Release" : "Debug", name)));
+        IRandomSet.ClassesNamed("Nest").Order().Select((name, place) => (place % 2 == 0 ? "Release" : "Debug", name)));
 
     [Theory]
     [MemberData(nameof(Nests))]

@@ -7,10 +7,7 @@ public sealed class RandomSceneTests
 {
     private static readonly GPGPU Gpu = Devices.IsGpu ? new CudaGPU() : new EmulatedGPU();
 
-    public static MatrixTheoryData<string, string> Scenes() => new(
-        ["Debug", "Release"],
-        System.Reflection.Assembly.Load("Language.Random.Debug").GetTypes().Select(type => type.Name)
-            .Where(name => name.StartsWith("Scene", StringComparison.Ordinal) && int.Parse(name["Scene".Length..]) < IRandomSet.Count));
+    public static MatrixTheoryData<string, string> Scenes() => new(["Debug", "Release"], IRandomSet.ClassesNamed("Scene"));
 
     [Theory]
     [MemberData(nameof(Scenes))]

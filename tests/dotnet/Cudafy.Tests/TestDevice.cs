@@ -14,6 +14,9 @@ public static class TestDevice
 
     public static bool CompilesWithClang => Environment.GetEnvironmentVariable("CUDAFY_COMPILER") == "clang";
 
+    /// <summary>For a test of what only native code does.</summary>
+    public static void SkipIfManaged(GPGPU gpu, string reason) => Assert.SkipWhen(gpu is EmulatedGPU { Mode: eEmulatorMode.Managed }, reason);
+
     /// <summary>A device of the test's own, to dispose afterwards.</summary>
     public static GPGPU Create() => IsGpu ? new CudaGPU() : new EmulatedGPU();
 

@@ -20,9 +20,7 @@ void refuse_unknown_sizes(Program& program, Function& function) {
     for (Block* block : function.blocks) {
         for (Statement& statement : block->statements) {
             if (statement.kind == StatementKind::Reserve) {
-                statement = program.refusal(Problem::VariableSize,
-                                            fmt::format("The size of this {} array is not a constant",
-                                                        statement.address->op == Op::AddressOf ? "local" : "shared"),
+                statement = program.refusal(Problem::VariableSize, "The size of this shared array is not a constant",
                                             statement.location);
             }
         }

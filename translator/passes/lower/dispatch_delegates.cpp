@@ -51,12 +51,14 @@ Block* dispatch(Program& program, Function& function, Block* block, const Statem
     Builder build(program);
     const Expr& invoke = *statement.value;
     Block* after = program.new_block(function, block->order + 1);
+    after->handler = block->handler;
     for (Function* target : targets) {
         if (!can_invoke(invoke, *target)) {
             continue;
         }
         Block* chosen = program.new_block(function, block->order);
         Block* otherwise = program.new_block(function, block->order);
+        chosen->handler = otherwise->handler = block->handler;
         Statement& call = chosen->statements.emplace_back(statement);
         call.value = build.call(target, build.clone(&invoke)->operands.subspan(1));
         chosen->exit = jump_to(after, statement.location);
@@ -69,6 +71,19 @@ Block* dispatch(Program& program, Function& function, Block* block, const Statem
     }
     block->exit = {.kind = ExitKind::Fault, .site = invoke.site, .location = statement.location};
     return after;
+}
+
+// Those that the host may put in a delegate have the numbers that it chose.
+void use_hosts_numbers(Program& program, Function& function) {
+    for (Block* block : function.blocks) {
+        std::erase_if(block->statements, [](const Statement& statement) {
+            return statement.value && statement.value->is(Intrinsic::Offer);
+        });
+    }
+    rewrite(function, [&](Expr* node) {
+        const bool is_numbered = node->op == Op::FunctionId && node->function->number != 0;
+        return is_numbered ? Builder(program).integer(node->function->number) : node;
+    });
 }
 
 } // namespace
@@ -93,6 +108,9 @@ void dispatch_delegates(Program& program) {
             block->exit = exit;
         }
         order_blocks(*function);
+    }
+    for (Function* function : program.functions) {
+        use_hosts_numbers(program, *function);
     }
     collect_functions(program);
 }

@@ -33,7 +33,7 @@ public:
             return std::ranges::any_of(
                 expr.operands, [&](const Expr* part) { return part->type->has_pointers && may_be_null(*part); });
         case Op::Load: return address_root(*expr.operands[0]).op != Op::GlobalAddress;
-        default: return !expr.is(Intrinsic::DynamicSharedStart);
+        default: return !expr.is(Intrinsic::DynamicSharedStart) && !expr.is(Intrinsic::NotNull);
         }
     }
 

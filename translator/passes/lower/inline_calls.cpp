@@ -1,5 +1,6 @@
 #include "ir/call_graph.h"
 #include "ir/effects.h"
+#include "lower/bindings.h"
 #include "lower/inliner.h"
 #include "lower/passes.h"
 
@@ -13,8 +14,11 @@ using namespace ir;
 
 constexpr std::size_t tiny_size = 6;
 constexpr std::size_t small_size = 24;
+// Of a function that is given one of its caller's objects, and of that caller.
+constexpr std::size_t max_size_for_object = 400;
+constexpr std::size_t max_size_with_objects = 10000;
 // Delegates can make inlining endless, and nested calls can make it exponential.
-constexpr int max_rounds = 32;
+constexpr int max_rounds = 96;
 constexpr std::size_t max_inlined_size = 200000;
 // Of a function that is called in several places. One whose array has no size yet cannot stand alone, so it gets more.
 constexpr std::size_t max_repeated_size = 2000;
@@ -39,6 +43,7 @@ bool belongs_in_callers(const Function& function) {
     return std::ranges::any_of(function.blocks, [&](const Block* block) {
         return std::ranges::any_of(block->statements, [&](const Statement& statement) {
             return statement.kind == StatementKind::Reserve ||
+                   (statement.value && statement.value->is(Intrinsic::EnterLock)) ||
                    (statement.zeroing == Zeroing::Fresh && statement.variable->is_in_memory &&
                     can_pass_out_pointers(function));
         });
@@ -63,13 +68,22 @@ bool constant_picks_branch(const Expr& call) {
     return false;
 }
 
+// Once all that use an object are inlined, its class is evident and its fields become variables.
+bool frees_an_object(const Expr& call) {
+    if (call.function->dispatches) {
+        return evident_type(*call.operands[0]) != 0;
+    }
+    return call.function->inlining != Inlining::Never && size_of(*call.function) <= max_size_for_object &&
+           std::ranges::any_of(call.operands, [](const Expr* operand) { return local_object(*operand) != nullptr; });
+}
+
 // With `seeks_size`, also any small function that may be computing the size of an array.
-bool should_inline(const Function& caller, const Expr& call, bool seeks_size) {
+bool should_inline(const Function& caller, std::size_t size, const Expr& call, bool seeks_size) {
     const Function& callee = *call.function;
     if (&callee == &caller || callee.is_recursive || callee.has_inserted_code) {
         return false;
     }
-    return callee.inlining == Inlining::Always ||
+    return callee.inlining == Inlining::Always || (size < max_size_with_objects && frees_an_object(call)) ||
            ((seeks_size || (callee.inlining == Inlining::WhenTiny && constant_picks_branch(call))) &&
             callee.result->is_integer() && (callee.effects & ~effect::faults) == 0 && size_of(callee) <= small_size) ||
            std::ranges::any_of(call.operands, [](const Expr* operand) { return is_misaligned(*operand); });
@@ -98,7 +112,7 @@ bool inline_once(Program& program, Function& function) {
         for (const Statement& statement : std::exchange(block->statements, {})) {
             changed |= statement.value && resolve_delegate(*statement.value);
             if (statement.value && statement.value->op == Op::Call && size < max_inlined_size &&
-                should_inline(function, *statement.value, seeks_size)) {
+                should_inline(function, size, *statement.value, seeks_size)) {
                 size += size_of(*statement.value->function);
                 block = inline_call(program, function, *block, statement);
                 changed = true;
@@ -114,7 +128,7 @@ bool inline_once(Program& program, Function& function) {
 } // namespace
 
 void inline_calls(Program& program) {
-    collect_functions(program);
+    collect_functions(program, false);
     std::unordered_map<const Function*, int> calls;
     for (const Function* function : program.functions) {
         for_each_node(*function, [&](const Expr& node) {
@@ -127,12 +141,12 @@ void inline_calls(Program& program) {
         int rounds = 0;
         do {
             simplify(program, *function);
-        } while (++rounds < max_rounds && inline_once(program, *function));
+        } while (++rounds < max_rounds && (inline_once(program, *function) || use_bindings(program, *function)));
         function->effects = effects_of(*function);
         if (calls[function] > 1 &&
             size_of(*function) > (lacks_a_size(*function) ? max_repeated_unsized : max_repeated_size)) {
             function->inlining = function->inlining == Inlining::Always ? Inlining::Auto : function->inlining;
-        } else if (belongs_in_callers(*function)) {
+        } else if (!function->dispatches && belongs_in_callers(*function)) {
             function->inlining = Inlining::Always;
         }
     }

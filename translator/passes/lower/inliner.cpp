@@ -41,7 +41,11 @@ public:
     }
 
 private:
-    void adopt(Location& location) const { location = location.is_in_library ? call_ : location; }
+    void adopt(Location& location) const {
+        const auto locks = static_cast<std::uint8_t>(std::min(location.locks + call_.locks, 2));
+        location = location.is_in_library ? call_ : location;
+        location.locks = locks;
+    }
 
     void adopt(const Site*& site) {
         if (site && site->location.is_in_library) {
@@ -73,11 +77,13 @@ Block* inline_call(Program& program, Function& caller, Block& block, const State
     const std::vector<Block*> copies = copier.copy(callee.blocks);
     Block* after = program.new_block(caller, block.order);
     after->inner_order = static_cast<std::uint32_t>(copies.size());
+    after->handler = block.handler;
     block.exit = jump_to(copies.front(), call.location);
     Adopter adopter(program, caller, callee, call.location);
     for (Block* copy : copies) {
         copy->order = block.order;
         copy->inner_order = copy->id;
+        copy->handler = copy->handler ? copy->handler : block.handler;
         adopter.adopt(*copy);
         if (const Exit& exit = copy->exit; exit.kind == ExitKind::Return) {
             if (exit.value) {

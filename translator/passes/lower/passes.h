@@ -29,7 +29,19 @@ void drop_null_checks(ir::Program& program);
 void weigh_lambdas(ir::Program& program, ir::Function& function);
 // Makes each call of a delegate whose target is not evident a choice among those that it can be.
 void dispatch_delegates(ir::Program& program);
-// Refuses arrays whose size is still unknown, and kernels that need more than a device has.
+// Makes the faults that a catch or a finally sees into branches, in copies of the functions that are called there.
+void catch_faults(ir::Program& program);
+// Passes each Bound global from its kernel to the functions that use it.
+void bind_globals(ir::Program& program);
+// Lets all of a loop's `lock` statements take one lock, unless each object's own is safe.
+void choose_locks(ir::Program& program);
+// Refuses a plain store to a variable that a loop's iterations share and read.
+void check_races(ir::Program& program, ir::Function& function);
+// Refuses a store of an iteration's own object where the host would find it, or else makes that a fault.
+void check_lifetimes(ir::Program& program);
+// Moves to the thread's arena the objects and arrays that cannot be on its stack, and gives objects their headers.
+void place_objects(ir::Program& program);
+// Refuses shared arrays whose size is still unknown, and kernels that need more than a device has.
 void check_sizes(ir::Program& program, ir::Function& function);
 // Inlines small functions of floats and splits their structs, so that a product and its sum are in one function.
 void inline_arithmetic(ir::Program& program);
@@ -37,8 +49,6 @@ void inline_arithmetic(ir::Program& program);
 void fuse_products(ir::Program& program, ir::Function& function);
 // Gives each function its Accesses.
 void analyze_pointers(ir::Program& program);
-// Refuses local arrays and closures that are used after their memory has been given up or reused.
-void check_escapes(ir::Program& program, ir::Function& function);
 // Refuses writes to static fields and their elements.
 void check_static_writes(ir::Program& program, ir::Function& function);
 // Marks the step of a loop's counter that cannot overflow.

@@ -12,6 +12,11 @@ using namespace ir;
 
 constexpr std::size_t max_copied_nodes = 8;
 
+// Its own type says less of the object than its operand's does.
+bool hides_class(const Expr& value) {
+    return local_object(value) || (evident_type(value) != 0 && value.type->element->exact_id == 0);
+}
+
 bool is_cheap(const Expr& node) {
     switch (node.op) {
     case Op::Constant:
@@ -23,9 +28,10 @@ bool is_cheap(const Expr& node) {
     case Op::Member:
     case Op::MakeStruct: return true;
     case Op::Get: return !node.variable->is_in_memory;
-    case Op::Intrinsic: return node.does(Action::Locate);
+    case Op::Intrinsic: return node.does(Action::Locate) || (node.is(Intrinsic::NotNull) && evident_type(node) != 0);
     case Op::Convert: return node.type->is_integer();
     case Op::BitCast: return node.type->is_pointer();
+    case Op::Select: return evident_type(node) != 0;
     default: return false;
     }
 }
@@ -103,9 +109,11 @@ private:
         hand_over_name(statement);
         const Variable& variable = *statement.variable;
         bool is_lasting = assignments_[variable.id] == 1;
-        // A named variable stays in the output, unless it is a number that an array's size may be made of.
-        bool is_copy = variable.is_named ? is_lasting && statement.value->is_constant() && variable.type->is_integer()
-                                         : node_count(*statement.value) <= max_copied_nodes;
+        // A named variable stays in the output, unless it is a number that an array's size may be made of, or would
+        // keep an object in one piece or hide its class.
+        bool is_copy = variable.is_named && !hides_class(*statement.value)
+                           ? is_lasting && statement.value->is_constant() && variable.type->is_integer()
+                           : node_count(*statement.value) <= max_copied_nodes;
         for_each_node(*statement.value, [&](const Expr& node) {
             is_copy &= is_cheap(node);
             is_lasting &= node.op != Op::Get || assignments_[node.variable->id] == 1;

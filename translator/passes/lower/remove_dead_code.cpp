@@ -55,7 +55,8 @@ private:
         }
         const State& state = states_[variable->id];
         return statement.value->is_get(variable) ||
-               !(state.block == block_ ? state.is_live : liveness_.is_live_after(block_, variable));
+               !((state.block == block_ ? state.is_live : liveness_.is_live_after(block_, variable)) ||
+                 liveness_.is_live_in_handler(block_, variable));
     }
 
     void use(const Expr* tree) {

@@ -40,6 +40,10 @@ bool resolve_sizes(Program& program, Function& function) {
             }
             const Expr& storage = *statement.address;
             const std::int64_t bytes = *count * storage.type->element->size;
+            if (storage.op == Op::AddressOf && (bytes < 0 || bytes > max_array_bytes)) {
+                // It is left for the arena.
+                continue;
+            }
             if (bytes < 0) {
                 statement =
                     program.refusal(Problem::VariableSize, "This array has a negative length", statement.location);

@@ -1,4 +1,5 @@
 #include "ir/builder.h"
+#include "ir/effects.h"
 #include "ir/flow.h"
 #include "lower/passes.h"
 
@@ -70,12 +71,38 @@ bool skip_carrier(Builder& build, Block& block) {
     return false;
 }
 
+// As when its finally was an empty Dispose.
+bool only_passes_on(const Block& handler) {
+    if (handler.exit.kind != ExitKind::Resume || handler.statements.size() != 1) {
+        return false;
+    }
+    const Statement& first = handler.statements.front();
+    return first.value && first.value->is(Intrinsic::Caught) && handler.exit.value->is_get(first.variable);
+}
+
+bool drop_handler(Block& block) {
+    if (!block.handler || (may_fault(block) && !only_passes_on(*block.handler))) {
+        return false;
+    }
+    block.handler = may_fault(block) ? block.handler->handler : nullptr;
+    return true;
+}
+
+bool can_join(const Block& first, const Block& second) {
+    return first.handler == second.handler || !may_fault(first) || !may_fault(second);
+}
+
 bool join_blocks(Function& function) {
     bool changed = false;
     for (Block* block : function.blocks) {
-        while (block->exit.kind == ExitKind::Jump && block->exit.targets[0]->predecessors.size() == 1) {
+        while (block->exit.kind == ExitKind::Jump && block->exit.targets[0]->predecessors.size() == 1 &&
+               can_join(*block, *block->exit.targets[0])) {
             Block& next = *block->exit.targets[0];
+            if (next.handler != block->handler && may_fault(next)) {
+                block->handler = next.handler;
+            }
             block->statements.insert(block->statements.end(), next.statements.begin(), next.statements.end());
+            block->has_finally |= next.has_finally;
             block->exit = std::exchange(next.exit, {});
             next.statements = {};
             changed = true;
@@ -94,6 +121,7 @@ bool simplify_flow(Program& program, Function& function) {
             Block* final = final_target(target, function.blocks.size());
             changed |= std::exchange(target, final) != final;
         }
+        changed |= drop_handler(*block);
         changed |= fold_exit(*block);
         changed |= skip_carrier(build, *block);
     }

@@ -18,6 +18,20 @@ std::string part_name(const Variable& whole, const Field& field) {
     return whole.is_named ? whole.name + "_" + name : name;
 }
 
+// The variable's own field that a FieldAddress names, also by way of a base class; null for any other node.
+const Field* field_of_variable(const Expr& node) {
+    if (node.op != Op::FieldAddress) {
+        return nullptr;
+    }
+    const Expr& holder = *node.operands[0];
+    if (holder.op != Op::BitCast || holder.operands[0]->op != Op::AddressOf) {
+        return holder.op == Op::AddressOf ? node.field : nullptr;
+    }
+    const std::vector<Field>& fields = holder.operands[0]->variable->type->fields;
+    const auto own = std::ranges::find(fields, node.field->offset, &Field::offset);
+    return own != fields.end() && own->type == node.field->type && own->count == node.field->count ? &*own : nullptr;
+}
+
 class Splitter {
 public:
     Splitter(Program& program, Function& function)
@@ -51,8 +65,8 @@ private:
         for_each_node(function_, [&](const Expr& node) {
             if (node.op == Op::AddressOf) {
                 ++loose_addresses[node.variable->id];
-            } else if (node.op == Op::FieldAddress && node.operands[0]->op == Op::AddressOf) {
-                --loose_addresses[node.operands[0]->variable->id];
+            } else if (field_of_variable(node)) {
+                --loose_addresses[address_root(node).variable->id];
             }
         });
         bool any = false;
@@ -80,9 +94,8 @@ private:
             }
             return build_.make(Op::MakeStruct, node->type, values);
         }
-        if (node->op == Op::FieldAddress && node->operands[0]->op == Op::AddressOf &&
-            is_split(node->operands[0]->variable)) {
-            return build_.address_of(parts_[node->operands[0]->variable->id][node->field->index]);
+        if (const Field* field = field_of_variable(*node); field && is_split(address_root(*node).variable)) {
+            return build_.address_of(parts_[address_root(*node).variable->id][field->index]);
         }
         return build_.fold(node);
     }

@@ -29,22 +29,6 @@ void Editor::branch(Block* block, Expr* condition, Block* then, Block* otherwise
     block->exit = {ExitKind::Branch, condition, {then, otherwise}, nullptr, block->exit.location};
 }
 
-Expr* Editor::exact(Op op, Expr* left, Expr* right) {
-    Expr* result = binary(op, left, right);
-    result->cannot_wrap |= result != left && result != right;
-    return result;
-}
-
-Expr* Editor::unchecked(const Expr& element) {
-    const std::size_t rank = element.operands.size() / 2;
-    Expr* flat = element.operands[1];
-    for (std::size_t axis = 2; axis <= rank; ++axis) {
-        flat = exact(Op::Add, exact(Op::Multiply, convert(int_type(), flat), element.operands[rank + axis]),
-                     convert(int_type(), element.operands[axis]));
-    }
-    return make(Op::Offset, element.type, {element.operands[0], flat});
-}
-
 Expr* Editor::launch_value(Formula formula) {
     Plan& plan = *function_.plan;
     plan.require(plan.maths.both(plan.maths.at_least(formula, INT32_MIN), plan.maths.at_most(formula, INT32_MAX)));

@@ -35,10 +35,6 @@ public:
     ir::Expr* index(ir::Intrinsic across, std::uint32_t axis) {
         return intrinsic(on_axis(across, axis), ir::int_type());
     }
-    // Arithmetic that cannot wrap.
-    ir::Expr* exact(ir::Op op, ir::Expr* left, ir::Expr* right);
-    // The address of an Element, with no check.
-    ir::Expr* unchecked(const ir::Expr& element);
     // An int that the host works out: a constant, or a new parameter.
     ir::Expr* launch_value(ir::Formula formula);
 

@@ -1,5 +1,6 @@
 #include "ir/effects.h"
 #include "ir/flow.h"
+#include "lower/checks.h"
 #include "lower/passes.h"
 #include "optimise/editor.h"
 #include "optimise/passes.h"
@@ -49,51 +50,23 @@ private:
     }
 
     Expr* expose(Expr& check) {
-        const auto operand = [&](std::size_t index) { return editor_.clone(check.operands[index]); };
-        if (check.op == Op::Element) {
-            const std::size_t rank = check.operands.size() / 2;
-            for (std::size_t axis = 1; axis <= rank; ++axis) {
-                const Type* type = integer_type(std::max(check.operands[axis]->type->size, 4U), false);
-                require(editor_.binary(Op::Less, editor_.convert(type, operand(axis)),
-                                       editor_.convert(type, operand(axis + rank))),
-                        check.site, operand(axis), operand(axis + rank), axis - 1);
-            }
-            return editor_.unchecked(check);
-        }
-        if (check.is(Intrinsic::Check) || check.is(Intrinsic::Require)) {
-            require(operand(0), check.site);
-            return editor_.boolean(true);
-        }
-        if (!check.is(Intrinsic::CheckedDivide) && !check.is(Intrinsic::CheckedRemainder)) {
+        const std::optional<SplitCheck> split = split_check(editor_, check);
+        if (!split) {
             return &check;
         }
-        const auto differs = [&](std::size_t index, std::int64_t from) {
-            return editor_.binary(Op::NotEqual, operand(index), editor_.constant(check.type, from));
-        };
-        require(differs(1, 0), check.site);
-        if (check.type->is_signed()) {
-            Site overflow = *check.site;
-            overflow.exception = std::exchange(overflow.next_exception, {});
-            overflow.number = overflow.number ? std::optional(*overflow.number + 1) : std::nullopt;
-            require(editor_.binary(Op::Or, differs(1, -1), differs(0, INT64_MIN >> (64 - 8 * check.type->size))),
-                    editor_.program().keep(overflow));
-        }
-        return editor_.binary(check.is(Intrinsic::CheckedDivide) ? Op::Divide : Op::Remainder, check.operands[0],
-                              check.operands[1]);
+        std::ranges::for_each(split->requirements, [&](const Requirement& requirement) { require(requirement); });
+        return split->result;
     }
 
-    void require(Expr* condition, const Site* site) {
-        require(condition, site, editor_.integer(0), editor_.integer(0), 0);
-    }
-
-    void require(Expr* condition, const Site* site, Expr* index, Expr* length, std::size_t dimension) {
+    void require(const Requirement& requirement) {
+        Expr* condition = requirement.condition;
         // A variant that is built with its kernel may be compiled either way.
-        if (site->only_with_checks && !function_.plan->maths.has_sample()) {
+        if (requirement.site->only_with_checks && !function_.plan->maths.has_sample()) {
             condition = editor_.binary(Op::Or, condition,
                                        editor_.negation(editor_.intrinsic(Intrinsic::HasChecks, bool_type())));
         }
         Block* failure = editor_.new_block();
-        fail_in(failure, site, index, length, dimension);
+        fail_in(failure, requirement.site, requirement.index, requirement.length, requirement.dimension);
         Block* next = editor_.program().new_block(function_, end_->order);
         editor_.branch(std::exchange(end_, next), condition, next, failure);
     }

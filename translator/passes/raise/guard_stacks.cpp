@@ -1,6 +1,7 @@
 #include "analysis/frames.h"
 #include "ir/builder.h"
 #include "ir/call_graph.h"
+#include "lower/bindings.h"
 #include "raise/passes.h"
 
 #include <algorithm>
@@ -9,11 +10,6 @@ namespace cudafy::passes {
 namespace {
 
 using namespace ir;
-
-void start_with(Function& function, Expr* call) {
-    std::vector<Statement>& first = function.blocks.front()->statements;
-    first.insert(first.begin(), {.value = call, .location = function.location});
-}
 
 // Beyond recursion's own room: the kernel's frame, and all that may run between two checks. A frame counts twice, since
 // the compiler may inline it in more than one place.
@@ -36,11 +32,16 @@ void guard_stacks(Program& program) {
     Builder build(program);
     for (Function* function : program.functions) {
         if (function->is_recursive) {
+            // nvcc would paste such functions into each other, and take minutes.
+            if (function->dispatches || function->inlining == Inlining::Always) {
+                function->inlining = Inlining::Never;
+            }
             const Site* site = program.keep(Site{.exception = "System.StackOverflowException",
                                                  .location = function->location,
                                                  .method = function->display_name});
-            start_with(*function, build.intrinsic(Intrinsic::Require, void_type(),
-                                                  {build.intrinsic(Intrinsic::HasStack, bool_type())}, site));
+            Expr* check = build.intrinsic(Intrinsic::Require, void_type(),
+                                          {build.intrinsic(Intrinsic::HasStack, bool_type())}, site);
+            start_with(*function, {{.value = check, .location = function->location}});
         }
         if (!function->is_kernel && !function->info) {
             continue;
@@ -50,8 +51,8 @@ void guard_stacks(Program& program) {
             continue;
         }
         if (function->is_kernel) {
-            start_with(*function,
-                       build.intrinsic(Intrinsic::LimitStack, void_type(), {build.integer(recursion_bytes)}));
+            Expr* limit = build.intrinsic(Intrinsic::LimitStack, void_type(), {build.integer(recursion_bytes)});
+            start_with(*function, {{.value = limit, .location = function->location}});
         }
         if (function->info) {
             function->info->stack_bytes = stack_bytes(*function, reached);

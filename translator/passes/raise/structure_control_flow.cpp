@@ -175,7 +175,7 @@ private:
         case ExitKind::Return:
             return exit.value ? out.push_back(node_of(NodeKind::Return, exit.location, exit.value))
                               : write_jump(block, &end_, context, out);
-        case ExitKind::Fault: out.push_back(node_of(NodeKind::Fault, exit.location)); out.back().site = exit.site;
+        default: out.push_back(node_of(NodeKind::Fault, exit.location)); out.back().site = exit.site;
         }
     }
 

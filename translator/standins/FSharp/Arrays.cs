@@ -1,4 +1,4 @@
-// The array functions that need no heap. One that makes an array needs a constant size, as `new` does.
+// The commonest array functions.
 
 using System;
 using Cudafy.StandIns;

@@ -29,6 +29,15 @@ internal static class Elements
         }
     }
 
+    /// <summary>A longer copy. A null array counts as empty.</summary>
+    public static T[] Grown<T>(T[] array, int length)
+    {
+        var longer = new T[length];
+        for (int i = 0; i < array.Length; i++)
+            Op.Offset(ref Op.Data(longer), i) = Op.Offset(ref Op.Data(array), i);
+        return longer;
+    }
+
     public static void Swap<T>(Span<T> span, int i, int j) => (span.At(i), span.At(j)) = (span.At(j), span.At(i));
 
     public static int FindFirst<T>(ReadOnlySpan<T> span, Predicate<T> test)

@@ -28,6 +28,19 @@ public abstract class Array
     public static bool Exists<T>(T[] array, Predicate<T> test) => FindIndex(array, test) >= 0;
     public static bool TrueForAll<T>(T[] array, Predicate<T> test) => !Exists(array, x => !test(x));
     public static T Find<T>(T[] array, Predicate<T> test) => FindIndex(array, test) is >= 0 and int i ? array[i] : default!;
+    public static void ForEach<T>(T[] array, Action<T> action) => Exists(array, x => { action(x); return false; });
+    public static TOut[] ConvertAll<T, TOut>(T[] array, Converter<T, TOut> map) => Linq.Enumerable.ToArray(new Linq.Generated<TOut>(array.Length, i => map(array[i])));
+
+    public static void Resize<T>(ref T[] array, int length)
+    {
+        Op.Check<ArgumentOutOfRangeException>(length >= 0);
+        if (array is not null && array.Length == length)
+            return;
+        var resized = new T[length];
+        array!.AsSpan(0, Math.Min(length, array!.Length)).CopyTo(resized);
+        array = resized;
+    }
+
     public static int IndexOf<T>(T[] array, T value, int start) => IndexOf(array, value, start, array.Length - start);
 
     public static int IndexOf<T>(T[] array, T value, int start, int count) =>

@@ -6,7 +6,9 @@ public class Object
 {
     public Object() { }
 
-    public virtual extern bool Equals(object? other);
+    public static bool Equals(object? x, object? y) => x == y || (x is not null && y is not null && x.Equals(y));
+
+    public virtual bool Equals(object? other) => this == other;
     public virtual extern int GetHashCode();
     public virtual extern string? ToString();
 }
@@ -32,6 +34,12 @@ public abstract class Type
 }
 
 public enum DayOfWeek;
+
+public static class Environment
+{
+    /// <summary>For the compiler's iterators alone.</summary>
+    public static extern int CurrentManagedThreadId { get; }
+}
 
 public interface IDisposable
 {

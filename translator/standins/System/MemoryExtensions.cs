@@ -29,6 +29,11 @@ public static class MemoryExtensions
         return new(in Op.Offset(ref Op.Data(text), start), length);
     }
 
+    public static Span<T> AsSpan<T>(this ArraySegment<T> segment) => segment.Items;
+    public static Memory<T> AsMemory<T>(this T[] array) => array;
+    public static Memory<T> AsMemory<T>(this T[] array, int start) => array.AsMemory().Slice(start);
+    public static Memory<T> AsMemory<T>(this T[] array, int start, int length) => array.AsMemory().Slice(start, length);
+
     public static void CopyTo<T>(this T[] source, Span<T> destination) => source.AsSpan().CopyTo(destination);
     public static void Sort<T>(this Span<T> span) => SortByDefault(new Sorting<T, T>(span, default));
     public static void Sort<T>(this Span<T> span, Comparison<T> comparison) => new Sorting<T, T>(span, default).Sort(0, comparison);

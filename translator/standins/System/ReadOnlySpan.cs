@@ -28,6 +28,7 @@ public readonly ref struct ReadOnlySpan<T>
     // By way of an array, so that a fault has the index and the length.
     public ref readonly T this[int index] => ref Op.MakeArray(in _reference, _length)[index];
 
+    public static implicit operator ReadOnlySpan<T>(ArraySegment<T> segment) => segment.Items;
     public static implicit operator ReadOnlySpan<T>(T[] array) => new(array);
     public static bool operator !=(ReadOnlySpan<T> left, ReadOnlySpan<T> right) => !(left == right);
 

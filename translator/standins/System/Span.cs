@@ -29,6 +29,7 @@ public readonly ref struct Span<T>
     public ref T this[int index] => ref Op.MakeArray(ref _reference, _length)[index];
 
     public static implicit operator Span<T>(T[] array) => new(array);
+    public static implicit operator Span<T>(ArraySegment<T> segment) => segment.Items;
     public static implicit operator ReadOnlySpan<T>(Span<T> span) => new(ref span._reference, span._length);
     public static bool operator !=(Span<T> left, Span<T> right) => !(left == right);
 
@@ -47,7 +48,7 @@ public readonly ref struct Span<T>
 
     public void Clear() => Fill(default!);
     public void Fill(T value) => Elements.Fill(ref _reference, _length, value);
-    /// <summary>Needs a constant length, as `new` does.</summary>
+
     public T[] ToArray()
     {
         var array = new T[Length];

@@ -36,6 +36,7 @@ public sealed class String
     }
 
     public bool Equals(string? other) => Equals(this, other);
+    public override bool Equals(object? other) => other is string text && Equals(this, text);
     public ref readonly char GetPinnableReference() => ref Op.Data(this);
     public int IndexOf(char value) => this.AsSpan().IndexOf(value);
     public int LastIndexOf(char value) => this.AsSpan().LastIndexOf(value);

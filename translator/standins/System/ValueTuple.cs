@@ -36,7 +36,7 @@ public struct ValueTuple<T1>(T1 item1)
 }
 
 [StructLayout(LayoutKind.Auto)]
-public struct ValueTuple<T1, T2>(T1 item1, T2 item2)
+public struct ValueTuple<T1, T2>(T1 item1, T2 item2) : IHashable
 {
     public T1 Item1 = item1;
     public T2 Item2 = item2;
@@ -46,10 +46,12 @@ public struct ValueTuple<T1, T2>(T1 item1, T2 item2)
 
     public readonly int CompareTo(ValueTuple<T1, T2> other) =>
         Op.DefaultCompare(Item1, other.Item1) is not 0 and var order ? order : Op.DefaultCompare(Item2, other.Item2);
+
+    readonly uint IHashable.AddTo(uint hash) => KeyHash.Add(KeyHash.Add(hash, Item1), Item2);
 }
 
 [StructLayout(LayoutKind.Auto)]
-public struct ValueTuple<T1, T2, T3>(T1 item1, T2 item2, T3 item3)
+public struct ValueTuple<T1, T2, T3>(T1 item1, T2 item2, T3 item3) : IHashable
 {
     public T1 Item1 = item1;
     public T2 Item2 = item2;
@@ -62,6 +64,8 @@ public struct ValueTuple<T1, T2, T3>(T1 item1, T2 item2, T3 item3)
 
     public readonly int CompareTo(ValueTuple<T1, T2, T3> other) =>
         Op.DefaultCompare(Front, other.Front) is not 0 and var order ? order : Op.DefaultCompare(Item3, other.Item3);
+
+    readonly uint IHashable.AddTo(uint hash) => KeyHash.Add(KeyHash.Add(hash, Front), Item3);
 }
 
 [StructLayout(LayoutKind.Auto)]

@@ -23,14 +23,15 @@ public abstract unsafe partial class GPGPU
             throw new CudafyHostException("The pointer is null, so it is not pinned host memory of this device.");
         }
         Native.cudafy_pinned_free(Core.InOrder.Handle, ptr).Check();
+        Core.PinnedBlocks.TryRemove(ptr, out _);
     }
 
     /// <summary>Waits for queued work, then frees all of this device's pinned host memory.</summary>
     public void HostFreeAll()
     {
-        if (!IsDisposed)
+        foreach (nint block in IsDisposed ? [] : Core.PinnedBlocks.Keys)
         {
-            Native.cudafy_pinned_free(Core.InOrder.Handle, 0).Check();
+            HostFree(block);
         }
     }
 
@@ -77,6 +78,7 @@ public abstract unsafe partial class GPGPU
         }
         nint pointer;
         Native.cudafy_pinned_allocate(Handle, (nuint)bytes, &pointer).Check();
+        Core.PinnedBlocks[pointer] = true;
         return pointer;
     }
 }

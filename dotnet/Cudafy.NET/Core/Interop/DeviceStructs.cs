@@ -81,7 +81,7 @@ internal readonly unsafe struct Argument
 
 /// <summary>A copy of elements between an array on a device and host memory that stays where it is.</summary>
 [StructLayout(LayoutKind.Sequential)]
-internal readonly record struct Transfer(ulong Array, long Offset, long Count, nint Host, int IsUpload);
+internal readonly record struct Transfer(ulong Array, long Offset, long Count, nint Host, int IsUpload, nint Handler = 0);
 
 /// <summary>cudafy_bridge_fault.</summary>
 [StructLayout(LayoutKind.Sequential)]

@@ -32,6 +32,17 @@ internal enum Passing
     Thread,
 }
 
+internal enum Supply
+{
+    Argument,
+    Slot,
+    Variable,
+    Length,
+    Extents,
+    Workspace,
+    Seed,
+}
+
 internal enum Dummy
 {
     No,
@@ -103,6 +114,8 @@ internal sealed class ManifestParameter
     internal readonly bool Read;
     internal readonly bool Written;
     internal readonly string[] CapturePath;
+    internal readonly int Lambda;
+    internal readonly Supply Supply;
 
     internal ManifestParameter(WireReader reader)
     {
@@ -114,6 +127,8 @@ internal sealed class ManifestParameter
         Read = reader.Flag();
         Written = reader.Flag();
         CapturePath = reader.Texts();
+        Lambda = reader.Number();
+        Supply = (Supply)reader.Number();
     }
 }
 
@@ -175,6 +190,11 @@ internal sealed class CapturedObject : IWireRecord
     internal readonly string Type;
     internal readonly int SameAs;
     internal readonly int[] LowerBounds;
+    internal readonly string Method;
+    internal readonly int MethodToken;
+    internal readonly string[] MethodArguments;
+    internal readonly int MethodNumber;
+    internal readonly bool IsInGraph;
 
     internal CapturedObject(WireReader reader)
     {
@@ -183,19 +203,73 @@ internal sealed class CapturedObject : IWireRecord
         Type = reader.Text();
         SameAs = reader.Number();
         LowerBounds = reader.Numbers();
+        Method = reader.Text();
+        MethodToken = reader.Number();
+        MethodArguments = reader.Texts();
+        MethodNumber = reader.Number();
+        IsInGraph = reader.Flag();
     }
 
-    internal CapturedObject(int lambda, string[] path, string type, int sameAs, int[] lowerBounds)
+    internal CapturedObject(int lambda, string[] path, string type, int sameAs, int[] lowerBounds, string method, int methodToken, string[] methodArguments, int methodNumber, bool isInGraph)
     {
         Lambda = lambda;
         Path = path;
         Type = type;
         SameAs = sameAs;
         LowerBounds = lowerBounds;
+        Method = method;
+        MethodToken = methodToken;
+        MethodArguments = methodArguments;
+        MethodNumber = methodNumber;
+        IsInGraph = isInGraph;
     }
 
     public void Write(WireWriter writer) =>
-        writer.Number(Lambda).Texts(Path).Text(Type).Number(SameAs).Numbers(LowerBounds);
+        writer.Number(Lambda).Texts(Path).Text(Type).Number(SameAs).Numbers(LowerBounds).Text(Method).Number(MethodToken).Texts(MethodArguments).Number(MethodNumber).Flag(IsInGraph);
+}
+
+internal sealed class GraphField
+{
+    internal readonly string Step;
+    internal readonly int Offset;
+    internal readonly bool IsUsed;
+
+    internal GraphField(WireReader reader)
+    {
+        Step = reader.Text();
+        Offset = reader.Number();
+        IsUsed = reader.Flag();
+    }
+}
+
+internal sealed class GraphType
+{
+    internal readonly string Name;
+    internal readonly int Size;
+    internal readonly int Alignment;
+    internal readonly int Id;
+    internal readonly bool IsPlain;
+    internal readonly GraphField[] Fields;
+
+    internal GraphType(WireReader reader)
+    {
+        Name = reader.Text();
+        Size = reader.Number();
+        Alignment = reader.Number();
+        Id = reader.Number();
+        IsPlain = reader.Flag();
+        Fields = reader.List(static reader => new GraphField(reader));
+    }
+
+    internal GraphType(string name, int size, int alignment, int id, bool isPlain, GraphField[] fields)
+    {
+        Name = name;
+        Size = size;
+        Alignment = alignment;
+        Id = id;
+        IsPlain = isPlain;
+        Fields = fields;
+    }
 }
 
 internal sealed class BoundCalls
@@ -224,6 +298,9 @@ internal sealed class ManifestFunction
     internal readonly string[] Lambdas;
     internal readonly CapturedObject[] Objects;
     internal readonly BoundCalls[] BoundCalls;
+    internal readonly GraphType[] Graph;
+    internal readonly bool StoresReferences;
+    internal readonly bool TakesBlocks;
     internal readonly ManifestOrigin[] InitializedTypes;
     internal readonly bool NeedsCudaSource;
     internal readonly bool MakesPointers;
@@ -242,6 +319,9 @@ internal sealed class ManifestFunction
         Lambdas = reader.Texts();
         Objects = reader.List(static reader => new CapturedObject(reader));
         BoundCalls = reader.List(static reader => new BoundCalls(reader));
+        Graph = reader.List(static reader => new GraphType(reader));
+        StoresReferences = reader.Flag();
+        TakesBlocks = reader.Flag();
         InitializedTypes = reader.List(static reader => new ManifestOrigin(reader));
         NeedsCudaSource = reader.Flag();
         MakesPointers = reader.Flag();

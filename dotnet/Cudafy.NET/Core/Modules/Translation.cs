@@ -84,7 +84,13 @@ internal sealed unsafe class Translation
             Note(type);
         }
 
-        return new CapturedObject(fact.Lambda, fact.Path, fact.Type?.AssemblyQualifiedName ?? "", fact.SameAs, fact.LowerBounds);
+        MethodInfo? method = fact.Method;
+        Type[] types = method is null ? []
+            : [.. method.GetGenericArguments(), method.ReturnType, .. method.GetParameters().Select(parameter => parameter.ParameterType)];
+        Array.ForEach(types, Note);
+        return new CapturedObject(
+            fact.Lambda, fact.Path, fact.Type?.AssemblyQualifiedName ?? "", fact.SameAs, fact.LowerBounds, method?.Name ?? "", method?.MetadataToken ?? 0,
+            Array.ConvertAll(types, type => type.AssemblyQualifiedName ?? ""), method is null ? 0 : Host.GraphLayout.NumberOf(method), fact.IsInGraph);
     }
 
     private void Note(Type type)
@@ -117,7 +123,8 @@ internal sealed unsafe class Translation
 
     private NativeModule Run(MemberName[] types, KernelRequest[] kernels, string[] includeFolders)
     {
-        WireWriter request = new WireWriter().Records(types).Records(kernels).Texts(References()).Texts(includeFolders);
+        WireWriter request = new WireWriter().Records(types).Records(kernels).Number(System.Numerics.Vector<byte>.Count)
+            .Texts(References()).Texts(includeFolders);
         GCHandle context = GCHandle.Alloc(this);
         nint result = 0;
         Status status;

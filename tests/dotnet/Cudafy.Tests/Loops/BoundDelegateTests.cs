@@ -37,11 +37,7 @@ public class BoundDelegateTests
     }
 
     [Fact]
-    public void OneInAStaticFieldIsRefused() =>
-        Assert.Contains(nameof(Kept), Assert.Throws<CudafyLanguageException>(() => Gpu.Sum(0, 1, Through(i => Kept(i)))).Message);
-
-    // Keeps the lambda from the build step.
-    private static Func<int, int> Through(Func<int, int> body) => body;
+    public void OneMayBeInAStaticField() => Assert.Equal(4 + 5, Gpu.Sum(0, 2, i => Kept(i)));
 
     internal class Scale(int factor)
     {

@@ -1,20 +1,30 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
 using Cudafy.Host;
+using static Cudafy.Tests.Marshalling.Oracle;
 
 namespace Cudafy.Tests.Loops;
 
-/// <summary>Each thread has its own copy of a capture, so a write to one is refused, however it is made.</summary>
+/// <summary>Each thread has its own copy of a capture, unless it is written, however that is done.</summary>
 public class CaptureWriteTests
 {
     private readonly GPGPU _gpu = TestDevice.With(typeof(ForTests));
 
     [Fact]
-    public void EveryRouteToAFieldIsRefusedByItsName()
+    public void EveryRouteToAFieldChangesTheHosts()
+    {
+        var box = new Box();
+        _gpu.For(1, 2, i => box.Low = new Vector3(i));
+        _gpu.For(1, 2, i => ((Span<int>)box.Cells).Fill(i));
+        _gpu.For(5, 6, i => box.CountByReference() = i);
+        Assert.Equal((Vector3.One, 1, 5), (box.Low, box.Cells[1], box.Count));
+    }
+
+    [Fact]
+    public void EveryRouteThatAlsoReadsItIsRefusedByItsName()
     {
         var box = new Box();
         Refused(i => box.Low += Vector3.One, "'Low'");
-        Refused(i => box.Low = default, "'Low'");
         Refused(
             i =>
             {
@@ -23,14 +33,12 @@ public class CaptureWriteTests
             },
             "'Count'",
             "'Cells'");
-        Refused(i => box.CountByReference() = i, "'Count'");
-        Refused(i => ((Span<int>)box.Cells).Fill(i), "'Cells'");
-        Refused(i => box.Holder.Inner.Raise(), "'Holder'");
-        Refused(i => Interlocked.Add(ref box.Count, i), "'Count'", "Sum");
+        Refused(i => box.CountByReference() += i, "'Count'");
+        Refused(i => box.Holder.Inner.Raise(), "'Holder'", "Sum");
     }
 
     [Fact]
-    public void ReadingThroughTheSameRoutesIsNot()
+    public void ReadingThroughTheSameRoutesIsNoRace()
     {
         var box = new Box { Count = 3, Low = Vector3.UnitX };
         box.Cells[1] = 20;
@@ -50,14 +58,13 @@ public class CaptureWriteTests
     public void AllOfALambdasRefusalsComeAtOnce()
     {
         (int total, int last) = (0, 0);
-        int[][] rows = [[1]];
+        var random = new Random(1);
         Action<int> body = i =>
         {
-            last = total += rows[i][0];
+            last ^= total += random.Next();
             File.Delete("never");
         };
-        Refused(body, "'total'", "'last'", "'rows'", "Delete");
-        Refused(i => total = Environment.TickCount, "'total'", "Environment");
+        Refused(body, "'total'", "'last'", "'random'", "Delete");
     }
 
     [Fact]
@@ -65,17 +72,9 @@ public class CaptureWriteTests
     {
         int[] r = new int[1];
         Refused(i => _gpu.For(0, 1, j => r[j] = i), "cannot start a loop");
-        Refused(i => r[i] = Random.Shared.Next(), "RandStateXORWOW");
-        Refused(i => r[i] = new Vector<int>(r, i)[0], "'Vector<int>' is not available");
     }
 
     private static int Twice(ref int value) => 2 * value;
-
-    private void Refused(Action<int> body, params string[] parts)
-    {
-        string message = Assert.Throws<CudafyLanguageException>(() => _gpu.For(0, 1, body)).Message;
-        Assert.All(parts, part => Assert.True(message.Contains(part, StringComparison.Ordinal), message));
-    }
 
     [InlineArray(2)]
     private struct Pair

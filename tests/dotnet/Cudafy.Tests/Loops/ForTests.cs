@@ -172,16 +172,6 @@ public class ForTests
     }
 
     [Fact]
-    public void AListIsRefusedByName()
-    {
-        var weights = new List<int> { 1 };
-        var r = new int[1];
-        var error = Assert.Throws<CudafyLanguageException>(() => _gpu.For(0, 1, i => r[i] = weights[i]));
-        Assert.Contains("'weights'", error.Message);
-        Assert.Contains("ForTests.cs(", error.Message);
-    }
-
-    [Fact]
     public void ChangingACapturedScalarIsRefused()
     {
         int total = 0;
@@ -203,11 +193,12 @@ public class ForTests
     }
 
     [Fact]
-    public void AFieldOrPropertyThatCannotGoIsRefusedByName()
+    public void WhatCannotGoIsRefusedByName()
     {
-        var settings = new Settings { Offsets = [0], Names = [] };
-        Assert.Contains("'_unused'", Assert.Throws<CudafyLanguageException>(() => _gpu.For(0, 1, i => _weights[i] = _unused.Count)).Message);
-        Assert.Contains("'Names'", Assert.Throws<CudafyLanguageException>(() => _gpu.For(0, 1, i => _weights[i] = settings.Names.Count)).Message);
+        var pending = new Stack<int>();
+        var error = Assert.Throws<CudafyLanguageException>(() => _gpu.For(0, 1, i => _weights[i] = pending.Count));
+        Assert.Contains("'pending'", error.Message);
+        Assert.Contains("ForTests.cs(", error.Message);
     }
 
     [Fact]

@@ -14,6 +14,13 @@ public class FrameworkValueTests
     private readonly GPGPU _gpu = TestDevice.With(typeof(ForTests));
 
     [Fact]
+    public void ASumOfTheWidestIntegersDoesNotWrap()
+    {
+        using GPGPU gpu = TestDevice.Create();
+        Assert.IsType<OverflowException>(Assert.Throws<CudafyHostException>(() => gpu.Sum(0, 3, _ => Int128.MaxValue / 2)).InnerException);
+    }
+
+    [Fact]
     public void TimesAreCapturedAndStored()
     {
         var start = new DateTime(2024, 2, 27, 22, 30, 0, DateTimeKind.Utc);

@@ -1,6 +1,5 @@
-using Cudafy.Compilers;
-using Cudafy.Host;
 using Cudafy.Loops;
+using static Cudafy.Tests.Loops.LoopCode;
 
 namespace Cudafy.Tests.Loops;
 
@@ -42,23 +41,5 @@ public class WideAccessTests
         };
         Assert.DoesNotContain("_aligned(", Module(ForKernels.For, body).SourceCode);
         Assert.Contains("_aligned(", Module(ForKernels.For, (Action<int>)(i => _b[i] = _a[i])).SourceCode);
-    }
-
-    private static CudafyModule Module(Delegate kernel, params Delegate[] lambdas) =>
-        new(Translation.OfKernel(new KernelSpec(kernel.Method, [.. lambdas.Select(lambda => lambda.Method)], ClosureShape.Declared), []));
-
-    private static string Ptx(bool checks, Delegate kernel, params Delegate[] lambdas)
-    {
-        CudafyModule module = Module(kernel, lambdas);
-        module.Checks = checks;
-        try
-        {
-            module.Compile(new CompileProperties());
-        }
-        catch (CudafyCompileException error) when (error.Message.StartsWith("No CUDA compiler", StringComparison.Ordinal))
-        {
-            Assert.Skip("No CUDA compiler is installed.");
-        }
-        return module.PTX!.PTX;
     }
 }

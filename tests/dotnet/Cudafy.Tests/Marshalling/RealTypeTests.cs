@@ -63,10 +63,10 @@ public class RealTypeTests
     }
 
     [Fact]
-    public void ObjectsWhoseOverridesDifferAreRefused()
+    public void ObjectsWhoseOverridesDifferMeetInOneLoop()
     {
         Figure plain = new(), special = Plugin.Overriding(50);
-        Assert.Contains("Area", Assert.Throws<CudafyLanguageException>(() => Agree(_r, i => _r[i] = plain.Area() + special.Area())).Message);
+        Agree(_r, i => _r[i] = plain.Area() + special.Area());
     }
 
     [Fact]

@@ -2,7 +2,7 @@ using Cudafy.StandIns;
 
 namespace System.Numerics;
 
-public static class Vector
+public static partial class Vector
 {
     public static Vector2 AsVector2(this Vector3 v) => new(v.X, v.Y);
     public static Vector2 AsVector2(this Vector4 v) => new(v.X, v.Y);

@@ -83,12 +83,3 @@ public static unsafe class Unsafe
     public static void InitBlockUnaligned(void* start, byte value, uint bytes) => InitBlock(start, value, bytes);
     public static void InitBlockUnaligned(ref byte start, byte value, uint bytes) => InitBlock(ref start, value, bytes);
 }
-
-public static class RuntimeHelpers
-{
-    /// <summary>Older compilers add this to a pinned string, which here already points to its characters.</summary>
-    public static int OffsetToStringData => 0;
-
-    public static extern void InitializeArray(Array array, RuntimeFieldHandle data);
-    public static extern ReadOnlySpan<T> CreateSpan<T>(RuntimeFieldHandle data);
-}

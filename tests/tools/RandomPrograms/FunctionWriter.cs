@@ -192,8 +192,11 @@ internal sealed class FunctionWriter(Dice dice)
             case 4:
                 Block($"switch ({_expressions.Value(Scalar.Int, 2)} % 7)", () => Cases(context.Inner));
                 break;
-            // A fault ends the thread at once, but on .NET a finally could replace its exception.
-            case 5 when !_expressions.MayThrow:
+            case 6 when _expressions.MayThrow:
+                Block("try", context);
+                Block($"catch {dice.Pick("", "(ArithmeticException)", "(IndexOutOfRangeException)", $"(Exception) when ({_expressions.Variables[0].Name} == default)")}", context);
+                break;
+            case 5:
                 Block("try", context);
                 Block("finally", context with { InLoop = false, MayLeave = false });
                 break;

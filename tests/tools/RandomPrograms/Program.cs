@@ -13,7 +13,7 @@ if (args is not [string path, string countText, string seedText] ||
 }
 
 using var output = new StreamWriter(path);
-output.WriteLine("#pragma warning disable\nusing System.Runtime.InteropServices;\nusing static Fixtures.Support;\n\nnamespace Fixtures;");
+output.WriteLine("#pragma warning disable\nusing System.Runtime.InteropServices;\nusing static Fixtures.Items;\nusing static Fixtures.Support;\n\nnamespace Fixtures;");
 foreach (int[] numbers in Enumerable.Range(0, count).Chunk(FunctionsPerClass))
 {
     output.WriteLine($"\npublic static class Seed{seed}From{numbers[0]:D5}\n{{");
@@ -30,6 +30,7 @@ foreach (int[] numbers in Enumerable.Range(0, count).Chunk(FunctionsPerClass))
 for (int number = 0; number < count; number += FunctionsPerScene)
 {
     output.WriteLine(new SceneWriter(new Dice(seed, number)).Write($"Scene{number:D5}"));
+    output.WriteLine(new StoryWriter(new Dice(seed, number)).Write($"Story{number:D5}"));
 }
 
 for (int number = 0; number < count; number += FunctionsPerNest)

@@ -23,10 +23,9 @@ internal sealed class SceneWriter(Dice dice)
 
     public string Write(string name)
     {
-        // Objects of two classes that differ in an override are refused, so a scene has one.
-        int real = dice.Below(Classes.Length);
-        string declared = Classes[dice.Below(real + 1)];
-        string Instance() => OrNull($"new {Classes[real]} {{ Gain = {Number()} }}");
+        int least = dice.Pick(0, 0, 1, 2);
+        string declared = Classes[least];
+        string Instance() => OrNull($"new {Classes[dice.Between(least, Classes.Length - 1)]} {{ Gain = {Number()} }}");
         IEnumerable<string> terms = Enumerable.Range(0, dice.Between(2, 5)).Select(n => $"{dice.Pick(Terms).Replace("#", $"{n}")} * {Number()}");
         return $$"""
             internal static class {{name}}

@@ -11,6 +11,8 @@ using Cudafy.Host;
     ("graph", LaunchSection.RunGraph),
     ("loops", LoopSection.Run),
     ("rows", RowSection.Run),
+    ("objects", ObjectSection.Run),
+    ("marshalling", MarshallingSection.Run),
     ("host", HostArraySection.Run),
     ("copies", MemorySection.RunCopies),
     ("allocation", MemorySection.RunAllocation),

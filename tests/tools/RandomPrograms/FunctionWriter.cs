@@ -34,7 +34,9 @@ internal sealed class FunctionWriter(Dice dice)
             parameters += $", {element}[] {array}";
         }
 
-        Block($"public static ulong {name}({parameters})", () => Block("unchecked", Body));
+        // .NET is the oracle, and its optimiser gets about one of these functions in a thousand wrong.
+        const string Unoptimised = "[System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoOptimization)]";
+        Block($"{Unoptimised} public static ulong {name}({parameters})", () => Block("unchecked", Body));
         return _text.ToString();
     }
 

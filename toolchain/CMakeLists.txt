@@ -1,5 +1,5 @@
 set(headers ${CMAKE_CURRENT_SOURCE_DIR}/clang/headers)
-cudafy_embed(embedded nvrtc_stand_ins ${headers} ${headers}/cub/cub.cuh)
+cudafy_embed(embedded nvrtc_stand_ins ${headers} ${headers}/cub/cub.cuh ${headers}/cudafy_c_definitions.h)
 cudafy_library(toolchain USES cudafy_manifest cudafy_platform SOURCES ${embedded})
 if(CUDAFY_CLANG)
     add_subdirectory(clang)

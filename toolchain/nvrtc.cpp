@@ -13,7 +13,7 @@
 
 namespace cudafy {
 
-// For the toolkit's headers that have host code.
+// For the C library's types, and for the toolkit's headers that have host code.
 std::span<const EmbeddedFile> nvrtc_stand_ins();
 
 namespace {
@@ -54,7 +54,7 @@ public:
         const std::string shown_arguments = join_arguments(arguments);
         std::optional<StagedUnit> staged;
         std::string name = "module.cu";
-        if (!unit.headers.empty()) {
+        if (unit.has_hand_written_code || !unit.headers.empty()) {
             const platform::TemporaryFolder& folder = staged.emplace(unit).folder;
             name = folder.file(staged->source);
             for (auto searched = staged->include_folders.rbegin(); searched != staged->include_folders.rend();

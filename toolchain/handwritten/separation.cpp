@@ -3,17 +3,12 @@
 #include "handwritten/host_code.h"
 #include "handwritten/linkage.h"
 #include "handwritten/symbols.h"
-#include "support/embedded_file.h"
 #include "support/unicode.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-
-namespace cudafy {
-std::span<const EmbeddedFile> nvrtc_headers();
-}
 
 namespace cudafy::handwritten {
 namespace {
@@ -202,13 +197,11 @@ CompileUnit with_windows_keywords(CompileUnit unit) {
 }
 
 CompileUnit with_implicit_headers(CompileUnit unit) {
-    const EmbeddedFile& definitions = nvrtc_headers().front();
     const bool uses_simd = mentions(unit, "__v");
     const bool uses_libcudacxx = std::ranges::any_of(std::array{"cooperative_groups", "<cuda/", "<cub/", "<thrust/"},
                                                      [&](const char* word) { return mentions(unit, word); });
-    unit.headers.push_back({unit.folder + "/cudafy_included_c.h", std::string(definitions.content)});
     prepend(unit, fmt::format("#if defined(CUDAFY_EMULATOR) || defined(CUDAFY_CLANG)\n#include <cuda_runtime.h>\n{}"
-                              "#elif defined(__CUDACC_RTC__)\n{}#include \"cudafy_included_c.h\"\n#endif\n",
+                              "#elif defined(__CUDACC_RTC__)\n{}#include <cudafy_c_definitions.h>\n#endif\n",
                               uses_simd ? "#include <simd_functions.h>\n" : "",
                               uses_libcudacxx ? "#define CUDAFY_USES_LIBCUDACXX\n" : ""));
     return unit;

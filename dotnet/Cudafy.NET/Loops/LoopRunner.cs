@@ -44,6 +44,7 @@ internal sealed partial class LoopRunner(Device device)
             return LoopEnding.Completed;
         }
         var run = new LoopRun(device, loop, BeginLoop(loop.Kernel, loop.Lambdas), cancellation);
+        // Only the steps know whether this loop waits, and a claim that is not needed does no harm.
         using var claim = new FaultClaim(device);
         Pause.RunThrough(run.Steps());
         return run.Result;

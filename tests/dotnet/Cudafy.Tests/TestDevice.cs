@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using Cudafy.Compilers;
 using Cudafy.Host;
 using Cudafy.Translator;
 
@@ -21,6 +22,10 @@ public static class TestDevice
 
     /// <summary>For a test that C# cannot stand in for, where the emulator has no compiler to fall back on.</summary>
     public static void RequireNativeCode(string need) => Assert.SkipWhen(!IsGpu && Device.EmulatorProblem is not null, $"{need} needs the emulator's compiler.");
+
+    /// <summary>For a test of compiled code. CI installs a compiler, so there its absence is a failure.</summary>
+    public static void RequireCompiler() => Assert.SkipUnless(
+        Environment.GetEnvironmentVariable("CI") is not null || NvccCompilerOptions.Createx64().TryTest(), "There is no CUDA compiler.");
 
     /// <summary>A device of the test's own, to dispose afterwards.</summary>
     public static GPGPU Create() => IsGpu ? new CudaGPU() : new EmulatedGPU();

@@ -2,7 +2,7 @@
 // host code is only parsed.
 #pragma once
 
-#include <c_definitions.h>
+#include <cudafy_c_definitions.h>
 
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1

@@ -1,7 +1,7 @@
 // The commonly used constants of CUDA's header of this name.
 #pragma once
 
-#include <c_definitions.h>
+#include <cudafy_c_definitions.h>
 
 #define CUDART_INF HUGE_VAL
 #define CUDART_NAN ((double)NAN)

@@ -14,26 +14,26 @@ public class ChildLaunchTests
     }
 
     [Fact]
-    public void ChildrenGetArraysWithTheirLengthsAndConvertedNumbers() => Assert.Equal([101, 3, 4, 5, 6, 7], Run("Parent", 6));
+    public void ChildrenGetArraysWithTheirLengthsAndConvertedNumbers() => Assert.Equal([101, 3, 4, 5, 6, 7], Run(typeof(Family), "Parent", 6));
 
     [Fact]
-    public void AKernelLaunchesItself() => Assert.Equal([1, 2, 3, 4], Run("Descend", 4, 0));
+    public void AKernelLaunchesItself() => Assert.Equal([1, 2, 3, 4], Run(typeof(Family), "Descend", 4, 0));
 
     [Fact]
     public void AChildsFaultIsItsLaunchs() =>
-        Assert.IsType<IndexOutOfRangeException>(Assert.Throws<CudafyHostException>(() => Run("Overreach", 2)).InnerException);
+        Assert.IsType<IndexOutOfRangeException>(Assert.Throws<CudafyHostException>(() => Run(typeof(Family), "Overreach", 2)).InnerException);
 
     [Fact]
-    public void AChildThatCannotStartIsAFault() => Assert.Throws<CudafyHostException>(() => Run("TooWide", 1));
+    public void AChildThatCannotStartIsAFault() => Assert.Throws<CudafyHostException>(() => Run(typeof(Family), "TooWide", 1));
 
     [Fact]
-    public void AKernelThatLaunchesNothingMayAskForItsDevice() => Assert.Equal([0, 0], Run("Ask", 2));
+    public void AKernelThatLaunchesNothingMayAskForItsDevice() => Assert.Equal([0, 0], Run(typeof(Asking), "Ask", 2));
 
     [Fact]
     public void ThatKernelCallsTheRealRuntime()
     {
+        TestDevice.RequireCompiler();
         string? ptx = CudafyTranslator.Cudafy(new CompileProperties(), typeof(Asking)).PTX?.PTX;
-        Assert.SkipWhen(ptx is null && Environment.GetEnvironmentVariable("CI") is null, "There is no CUDA compiler.");
         Assert.Matches(@"\.extern \.func .* __cudaCDP2GetDevice\b", ptx);
     }
 
@@ -44,9 +44,9 @@ public class ChildLaunchTests
     public void WhatCannotWorkIsRefused(Type type, string cause) =>
         Assert.Contains(cause, Assert.Throws<CudafyLanguageException>(() => TestDevice.Translate(type)).Message);
 
-    private static int[] Run(string kernel, int length, params object[] others)
+    private static int[] Run(Type type, string kernel, int length, params object[] others)
     {
-        using GPGPU gpu = TestDevice.Create(TestDevice.Translate(kernel == "Ask" ? typeof(Asking) : typeof(Family)));
+        using GPGPU gpu = TestDevice.Create(TestDevice.Translate(type));
         using DeviceArray<int> values = gpu.CreateArray(new int[length]);
         gpu.Launch(1, 1, kernel, [values, .. others]);
         gpu.Synchronize();

@@ -125,7 +125,7 @@ public sealed class PtxTests
 
     private static string Entry(string name, string? ptx)
     {
-        Assert.SkipWhen(ptx is null && Environment.GetEnvironmentVariable("CI") is null, "There is no CUDA compiler.");
+        TestDevice.RequireCompiler();
         Assert.NotNull(ptx);
         Match entry = Regex.Match(ptx, $@"(?s)\.entry {name}\(.*?\n}}");
         Assert.True(entry.Success, $"The PTX has no entry point {name}.");

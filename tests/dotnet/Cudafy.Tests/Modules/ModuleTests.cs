@@ -17,9 +17,6 @@ public class ModuleTests
         return gpu.GetValue(result, 0);
     }
 
-    private static void RequireCompiler() => Assert.SkipUnless(
-        Environment.GetEnvironmentVariable("CI") is not null || NvccCompilerOptions.Createx64().TryTest(), "There is no CUDA compiler.");
-
     [Fact]
     public void MembersAreListedAsTheOldApiDid()
     {
@@ -107,7 +104,7 @@ public class ModuleTests
     [Fact]
     public void OldArchitecturesAreAMinimum()
     {
-        RequireCompiler();
+        TestDevice.RequireCompiler();
         CudafyModule module = CudafyTranslator.Cudafy(ePlatform.x86, eArchitecture.sm_11, typeof(Kernels));
         module.VerifyChecksums();
         Assert.True(module.PTX!.Architecture >= eArchitecture.sm_50);
@@ -118,7 +115,7 @@ public class ModuleTests
     [Fact]
     public void EachEntryGetsASourceAndAnImage()
     {
-        RequireCompiler();
+        TestDevice.RequireCompiler();
         Assert.SkipWhen(TestDevice.CompilesWithClang, "A cubin needs a toolkit.");
         CompileProperties ptx = CompilerHelper.Create(arch: eArchitecture.sm_90);
         CompileProperties binary = CompilerHelper.Create(arch: eArchitecture.sm_80, mode: eCudafyCompileMode.Binary);
@@ -138,7 +135,7 @@ public class ModuleTests
     [Fact]
     public void CompilerOptionsReachTheCompilerAndItsErrorsComeBack()
     {
-        RequireCompiler();
+        TestDevice.RequireCompiler();
         var module = new CudafyModule { SourceCode = "extern \"C\" __global__ void k(int* a) { *a = VALUE; }" };
         Assert.Contains("VALUE", Assert.Throws<CudafyCompileException>(() => module.Compile(eGPUCompiler.CudaNvcc)).Message);
         NvccCompilerOptions options = NvccCompilerOptions.Createx64(eArchitecture.sm_13);

@@ -26,7 +26,6 @@ add_subdirectory(runtime)
 add_subdirectory(emulator)
 add_subdirectory(abi)
 add_subdirectory(cli)
-include(cmake/Precompile.cmake)
 include(cmake/Install.cmake)
 
 if(CUDAFY_TESTS)

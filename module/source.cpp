@@ -11,8 +11,6 @@
 namespace cudafy {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 std::string_view skip_blanks(std::string_view text) {
     return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
 }
@@ -58,8 +56,9 @@ std::string line_directive(std::string_view path) {
 
 // Whether line numbers or file names can reach the code, or a #line could be part of a raw string.
 bool lines_matter(std::string_view text) {
-    return text.find("__LINE__") != npos || text.find("__FILE__") != npos || text.find(" R\"") != npos ||
-           text.find("(R\"") != npos || text.find("=R\"") != npos;
+    return text.find("__LINE__") != std::string::npos || text.find("__FILE__") != std::string::npos ||
+           text.find(" R\"") != std::string::npos || text.find("(R\"") != std::string::npos ||
+           text.find("=R\"") != std::string::npos;
 }
 
 std::string without_line_directives(std::string_view text) {
@@ -93,7 +92,7 @@ bool is_as_translated(const Module& module) {
 
 bool may_include(const Module& module) {
     const std::string& text = running_source(module)->text;
-    return is_as_translated(module) ? has_includes(text) : text.find("include") != npos;
+    return is_as_translated(module) ? has_includes(text) : text.find("include") != std::string::npos;
 }
 
 void place_unit(CompileUnit& unit, const Module& module) {
@@ -120,7 +119,8 @@ CompileUnit compile_unit(const Module& module) {
         const auto is_it = [&](const Header& header) {
             return platform::is_same_name(platform::file_name(header.path), file);
         };
-        if (unit.source.find(fmt::format("#include \"{}\"", file)) != npos && std::ranges::none_of(unit.headers, is_it))
+        if (unit.source.find(fmt::format("#include \"{}\"", file)) != std::string::npos &&
+            std::ranges::none_of(unit.headers, is_it))
             fail(ErrorKind::Compile, "{}, the CUDA C of a [CudafyDummy] member, was not found. Looked in: {}", file,
                  join_arguments(module.include_folders));
     }

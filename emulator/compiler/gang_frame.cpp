@@ -13,7 +13,7 @@ using namespace llvm;
 namespace cudafy::emulator {
 namespace {
 
-constexpr std::uint64_t cache_line = 64;
+constexpr std::uint64_t most_alignment = 64;
 
 // A phi reads its operand at the end of the block that it comes from.
 Instruction& place_of(const Use& use) {
@@ -105,7 +105,7 @@ void GangFrame::move_local(Instruction& local) {
 void GangFrame::keep(Instruction& value) {
     Type* type = value.getType();
     const DataLayout& layout = value.getDataLayout();
-    const Align alignment = std::min(layout.getABITypeAlign(type), Align(cache_line));
+    const Align alignment = std::min(layout.getABITypeAlign(type), Align(most_alignment));
     const std::uint64_t offset = add_slot(layout.getTypeAllocSize(type), alignment.value());
     SmallDenseMap<Instruction*, Value*> copies;
     for (Use& use : make_early_inc_range(value.uses())) {

@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each C++ file of the build in the current folder that has not already passed with the same content."""
+"""Runs clang-tidy on each C++ unit of the build in the current folder that has not already passed with the same content."""
 
 import argparse
 import functools
@@ -32,7 +32,7 @@ def resolve(name: str) -> Path:
 
 @functools.cache
 def content_hash(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    return hashlib.sha256(path.read_bytes().replace(bytes(ROOT), b"")).hexdigest()
 
 
 def files_read_by_source() -> dict[Path, list[Path]]:
@@ -63,9 +63,9 @@ def check(source: Path, verdict: Path, fix: bool) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cache", type=Path, required=True, help="the folder that remembers which files passed")
+    parser.add_argument("--cache", type=Path, required=True, help="the folder that remembers which units passed")
     parser.add_argument("--fix", action="store_true")
-    parser.add_argument("--only", default="", help="a pattern that the paths must hold")
+    parser.add_argument("--only", default="", help="a pattern that the path of a source in the unit must hold")
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
 
@@ -75,10 +75,11 @@ def main() -> int:
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         source = resolve(entry["file"])
         # A target outside the default build has not been compiled.
-        if is_ours(source) and source in files_read and re.search(options.only, str(source)):
+        ours = [file for file in files_read.get(source, []) if file.suffix in (".c", ".cpp") and is_ours(file)]
+        if any(re.search(options.only, str(file)) for file in ours):
             verdicts[source] = options.cache / verdict_key(settings, entry["command"], files_read[source])
     pending = [source for source, verdict in verdicts.items() if not verdict.exists()]
-    print(f"{len(pending)} of {len(verdicts)} files to check", flush=True)
+    print(f"{len(pending)} of {len(verdicts)} units to check", flush=True)
 
     # Two runs that fix one header at once would garble it.
     with ThreadPoolExecutor(1 if options.fix else len(os.sched_getaffinity(0))) as pool:

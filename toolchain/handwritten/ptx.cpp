@@ -18,7 +18,7 @@ std::uint32_t leading_number(std::string_view text) {
     return value;
 }
 
-struct Declaration {
+struct PtxDeclaration {
     std::string name;
     std::uint32_t size = 0;
     std::uint32_t alignment = 0;
@@ -26,7 +26,7 @@ struct Declaration {
     bool is_float = false;
 };
 
-Parameter parameter_of(std::size_t index, const Declaration& declared) {
+Parameter parameter_of(std::size_t index, const PtxDeclaration& declared) {
     Parameter parameter = sized_parameter(index, declared.size, declared.alignment);
     if (declared.is_float) {
         parameter.type.kind = declared.size == 4 ? ValueKind::Float32 : ValueKind::Float64;
@@ -82,8 +82,8 @@ private:
     }
 
     // What follows a state space, such as `.align 8 .b8 name[32]`. The size is 0 for a texture or an open array.
-    Declaration read_declaration() {
-        Declaration result;
+    PtxDeclaration read_declaration() {
+        PtxDeclaration result;
         std::uint64_t count = 1;
         std::uint32_t element = 0;
         bool describes_target = false;
@@ -126,7 +126,7 @@ private:
         if (take_if("(") && !take_if(")")) {
             do {
                 const bool is_parameter = take() == ".param";
-                const Declaration parameter = read_declaration();
+                const PtxDeclaration parameter = read_declaration();
                 if (!is_parameter || parameter.size == 0 || !std::has_single_bit(parameter.alignment)) {
                     damaged(fmt::format("a parameter of {} cannot be read", kernel.name));
                 }
@@ -151,7 +151,7 @@ private:
     }
 
     void read_variable() {
-        const Declaration variable = read_declaration();
+        const PtxDeclaration variable = read_declaration();
         // The compiler's own, such as string literals, have a dollar sign.
         if (variable.size != 0 && variable.name.find('$') == std::string::npos) {
             content_.manifest.variables.push_back(sized_variable(variable.name, variable.size));

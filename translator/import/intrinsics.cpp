@@ -319,7 +319,7 @@ Value wide_pays(Writer& writer, const Method&, const Values& arguments) {
     return writer.hold(writer.intrinsic(ir::Intrinsic::IsLight, ir::bool_type(), {lambda}));
 }
 
-struct Intrinsic {
+struct KnownMethod {
     std::string_view type;
     std::string_view member;
     // With `this`. Overloads may have more.
@@ -333,7 +333,7 @@ constexpr std::string_view debug = "System.Diagnostics.Debug";
 constexpr std::string_view compiler_helpers = "<PrivateImplementationDetails>";
 constexpr std::string_view runtime_helpers = "System.Runtime.CompilerServices.RuntimeHelpers";
 
-constexpr Intrinsic intrinsics[] = {
+constexpr KnownMethod intrinsics[] = {
     {any_array, "Get", 2, element_accessor},
     {any_array, "Set", 3, element_accessor},
     {any_array, "Address", 2, element_accessor},
@@ -440,7 +440,7 @@ std::optional<Value> import_intrinsic(Writer& writer, const Method& method, cons
         // A loop takes the path that it would in Parallel.For, where a sum of floats depends on that.
         return writer.hold(writer.build.boolean(type == "System.Numerics.Vector" && writer.context.root.is_loop()));
     }
-    const auto* found = std::ranges::find_if(intrinsics, [&](const Intrinsic& intrinsic) {
+    const auto* found = std::ranges::find_if(intrinsics, [&](const KnownMethod& intrinsic) {
         return intrinsic.member == method.name && intrinsic.type == type &&
                intrinsic.least_arguments <= arguments.size();
     });

@@ -21,7 +21,7 @@ constexpr unsigned exception_section = 0x01;
 constexpr unsigned fat_section = 0x40;
 constexpr unsigned more_sections = 0x80;
 constexpr std::size_t fat_header_size = 12;
-constexpr std::size_t section_header_size = 4;
+constexpr std::size_t data_header_size = 4;
 
 struct Encoding {
     bool is_valid = false;
@@ -200,7 +200,7 @@ void read_sections(const Assembly& assembly, ByteView bytes, MethodBody& body) {
         const std::size_t size = is_fat ? header >> 8 : header >> 8 & 0xFF;
         more = (header & more_sections) != 0;
         if ((header & exception_section) == 0) {
-            bytes.skip(size - section_header_size);
+            bytes.skip(size - data_header_size);
             continue;
         }
         // Compilers disagree on whether the size counts the header; rounding down suits both.

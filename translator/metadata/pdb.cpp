@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::uint32_t code_view_entry = 2;
 constexpr std::uint32_t embedded_pdb_entry = 17;
-constexpr std::size_t guid_size = 16;
 constexpr std::size_t max_deflate_ratio = 1032;
 constexpr std::uint16_t hidden_variable = 1;
 constexpr std::int64_t max_line = 0x1FFFFFFF;

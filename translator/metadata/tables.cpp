@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::uint32_t metadata_signature = 0x424A5342;
 constexpr std::uint32_t max_rows = 0xFFFFFE;
-constexpr std::size_t guid_size = 16;
 constexpr std::size_t pdb_row_counts_offset = 24;
 constexpr std::uint8_t wide_strings = 1;
 constexpr std::uint8_t wide_guids = 2;

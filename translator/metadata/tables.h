@@ -8,6 +8,8 @@
 
 namespace cudafy::metadata {
 
+inline constexpr std::size_t guid_size = 16;
+
 class Tables;
 
 // Reads the cells of one row. Columns count from 0, in the order of the schema.

@@ -14,11 +14,11 @@ using namespace llvm;
 namespace cudafy::emulator {
 namespace {
 
-using Blocks = df_iterator_default_set<const BasicBlock*>;
+using VisitedBlocks = df_iterator_default_set<const BasicBlock*>;
 
 // The blocks from which such an instruction can be reached.
-Blocks leading_to(const Function& entry, function_ref<bool(const Instruction&)> is_wanted) {
-    Blocks blocks;
+VisitedBlocks leading_to(const Function& entry, function_ref<bool(const Instruction&)> is_wanted) {
+    VisitedBlocks blocks;
     for (const BasicBlock& block : entry)
         if (any_of(block, is_wanted))
             for ([[maybe_unused]] const BasicBlock* visited : inverse_depth_first_ext(&block, blocks)) {
@@ -55,10 +55,10 @@ Schedule::Schedule(Function& entry, Shapes& shapes) {
 // A topological order in which each loop is unbroken. Lanes that will meet no more barriers go first,
 // since a barrier must not be passed while they still have something to write.
 void Schedule::order_blocks(Function& entry, const DominatorTree& dominators, const LoopInfo& loops) {
-    const Blocks live = leading_to(entry, [&](const Instruction& instruction) {
+    const VisitedBlocks live = leading_to(entry, [&](const Instruction& instruction) {
         return instruction.mayHaveSideEffects() || loops.isLoopHeader(instruction.getParent());
     });
-    const Blocks before_barrier = leading_to(entry, is_barrier);
+    const VisitedBlocks before_barrier = leading_to(entry, is_barrier);
     const auto is_ready = [&](const BasicBlock* block) {
         return live.contains(block) && !numbers_.contains(block) &&
                all_of(predecessors(block), [&](const BasicBlock* from) {
@@ -143,7 +143,7 @@ bool Schedule::pass_on(unsigned from, ArrayRef<unsigned> targets, bool is_certai
 
 // A gang cannot leave some lanes at a barrier or a shuffle while it runs the others up to theirs.
 void Schedule::refuse_partial_meetings() const {
-    const Blocks before_warp_operation = leading_to(*steps_.front().block->getParent(), is_warp_operation);
+    const VisitedBlocks before_warp_operation = leading_to(*steps_.front().block->getParent(), is_warp_operation);
     for (const Step& step : steps_) {
         const bool others_may_join =
             any_of(step.waiting, [&](unsigned other) { return before_warp_operation.contains(steps_[other].block); });

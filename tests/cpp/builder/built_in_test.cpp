@@ -8,9 +8,9 @@
 namespace cudafy {
 namespace {
 
-using namespace cudafy::testing;
+using namespace cudafy::test_support;
 
-Module kernel_module(const std::string& body, CodeOptions options = {}) {
+Module written_module(const std::string& body, CodeOptions options = {}) {
     return {
         .kind = ModuleKind::HandWritten,
         .options = std::move(options),
@@ -22,13 +22,13 @@ Compilation compiled(const Module& module, ImageKind kind = ImageKind::Ptx) {
 }
 
 std::string ptx_of(const std::string& body, CodeOptions options = {}) {
-    return compiled(kernel_module(body, std::move(options))).image.value().data;
+    return compiled(written_module(body, std::move(options))).image.value().data;
 }
 
 using BuiltIn = FakeToolkit;
 
 TEST_F(BuiltIn, ItsPtxIsForTheFirstDriverOfCuda12) {
-    const Image image = compiled(kernel_module("a[0] = 1;")).image.value();
+    const Image image = compiled(written_module("a[0] = 1;")).image.value();
     EXPECT_EQ(image.architecture, 70);
     EXPECT_EQ(driver_needed(image), 12000);
 }
@@ -66,15 +66,15 @@ TEST_F(BuiltIn, AConstantThatIsOutOfRangeStillSaturates) {
 TEST_F(BuiltIn, ErrorsNameTheirCause) {
     EXPECT_TRUE(contains(error_of([] { ptx_of("nonsense();"); }), "A.cs:7"));
     EXPECT_TRUE(contains(error_of([] { ptx_of("extern __device__ void lost(); lost();"); }), "'lost' is called"));
-    EXPECT_TRUE(contains(compiled(kernel_module(""), ImageKind::Cubin).problems.broken, "A cubin needs"));
+    EXPECT_TRUE(contains(compiled(written_module(""), ImageKind::Cubin).problems.broken, "A cubin needs"));
     EXPECT_TRUE(
-        contains(compiled(kernel_module("", {.arguments = {"-maxrregcount=9"}})).problems.broken, "-maxrregcount"));
+        contains(compiled(written_module("", {.arguments = {"-maxrregcount=9"}})).problems.broken, "-maxrregcount"));
 }
 
 TEST_F(BuiltIn, ItStepsInWhereTheModuleAndTheToolkitAreNewerThanTheDriver) {
     install_nvcc();
     set("CUDAFY_COMPILER", "");
-    Module module = kernel_module("a[0] = 1;");
+    Module module = written_module("a[0] = 1;");
     module.images = {compile_image(module, ImageKind::Ptx, 0, {.choice = CompilerChoice::Nvcc}).image.value()};
     module.images[0].data = ".version 9.0\n.target sm_75\n";
     EXPECT_TRUE(contains(LoadableCode(module, {86, 12000}).whole(), ".version 8.0\n.target sm_86"));

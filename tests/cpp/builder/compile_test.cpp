@@ -9,7 +9,7 @@
 namespace cudafy {
 namespace {
 
-using namespace cudafy::testing;
+using namespace cudafy::test_support;
 
 Module kernel_module(const std::string& body = "a[0] = a[1] * a[2] + a[3];") {
     return {.sources = {{"#line 7 \"A.cs\"\nextern \"C\" __global__ void k(float* a) { " + body + " }\n"}}};

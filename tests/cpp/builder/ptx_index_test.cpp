@@ -7,7 +7,7 @@
 namespace cudafy {
 namespace {
 
-using namespace cudafy::testing;
+using namespace cudafy::test_support;
 
 constexpr const char* source = R"(
 __constant__ float table[4] = {1, 2, 3, 4};

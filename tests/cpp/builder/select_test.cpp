@@ -52,7 +52,7 @@ TEST(Select, FaultSitesKeepTheirNumbersAndFollowTheirKernels) {
 
 // Kernel `n` has a fault site, a variable and a struct of its own.
 Module of_many_kernels(std::uint32_t count) {
-    testing::UnitModule units;
+    test_support::UnitModule units;
     Manifest& manifest = units.module.manifest;
     std::string ptx;
     for (std::uint32_t n = 0; n < count; ++n) {

@@ -114,12 +114,12 @@ TEST_P(RealFiles, AWrongTemplateThatOnlyHostCodeLaunchesIsAnError) {
         const std::string text = fmt::format("{}template <class T> __global__ void wrong(T* a) {{ {} }}\n"
                                              "int main() {{ wrong<float><<<1, 1>>>(nullptr); }}",
                                              kernel, body);
-        EXPECT_PRED2(has, testing::error_of([&] { build(text); }), "typo");
+        EXPECT_PRED2(has, test_support::error_of([&] { build(text); }), "typo");
     }
 }
 
 TEST_P(RealFiles, AFileThatDoesNotCompileFailsWithItsDeviceError) {
-    const auto failure = [&](const std::string& text) { return testing::error_of([&] { build(text); }); };
+    const auto failure = [&](const std::string& text) { return test_support::error_of([&] { build(text); }); };
     const std::string message =
         failure("#include <unistd.h>\nvoid host() { oops(); }\n__global__ void k() { typo(); }");
     EXPECT_PRED2(has, message, "typo");

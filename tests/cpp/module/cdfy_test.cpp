@@ -8,7 +8,7 @@
 namespace cudafy {
 namespace {
 
-using namespace cudafy::testing;
+using namespace cudafy::test_support;
 using Cdfy = Sandbox;
 
 std::string fixture(const std::string& name) {

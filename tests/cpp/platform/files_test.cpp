@@ -6,7 +6,7 @@
 namespace cudafy::platform {
 namespace {
 
-using namespace cudafy::testing;
+using namespace cudafy::test_support;
 using namespace std::chrono_literals;
 using Files = Sandbox;
 

@@ -5,7 +5,7 @@
 namespace cudafy::platform {
 namespace {
 
-using namespace cudafy::testing;
+using namespace cudafy::test_support;
 
 class Ranks : public Sandbox {
 protected:

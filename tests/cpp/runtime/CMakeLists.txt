@@ -4,6 +4,7 @@ target_include_directories(mock_driver PRIVATE $<TARGET_PROPERTY:cudafy_cuda,INT
 set_target_properties(mock_driver PROPERTIES
     OUTPUT_NAME cuda
     SOVERSION 1
+    UNITY_BUILD OFF
     CXX_VISIBILITY_PRESET default
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/mock_driver)
 # The first definition wins. Windows could not export a weak one.

@@ -7,7 +7,7 @@
 #include <list>
 #include <thread>
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 namespace {
 
 class EmulatorUnits : public Loaded {
@@ -142,4 +142,4 @@ TEST_F(EmulatorUnits, ACompileThatIsHeldUpHoldsUpNoOtherLaunch) {
 }
 
 } // namespace
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

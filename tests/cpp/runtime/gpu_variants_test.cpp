@@ -5,7 +5,7 @@
 #include <cstring>
 #include <future>
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 namespace {
 
 using Names = std::vector<std::string>;
@@ -335,4 +335,4 @@ TEST_F(HeldCompile, SeesThatItsArrayWasFreedMeanwhile) {
 }
 
 } // namespace
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

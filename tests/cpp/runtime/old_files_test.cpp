@@ -2,7 +2,7 @@
 #include "module/cdfy.h"
 #include "variants_fixture.h"
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 namespace {
 
 class Format1 : public Loaded {
@@ -73,4 +73,4 @@ TEST_F(CudafyNet, ItsFileIsCompiledFromItsSourceForEitherDevice) {
 }
 
 } // namespace
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

@@ -2,7 +2,7 @@
 #include "platform/cores.h"
 #include "variants_fixture.h"
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 namespace {
 
 class Rank : public Loaded {
@@ -78,4 +78,4 @@ TEST_F(Rank, TheEmulatorTakesItsShareUnlessItIsToldOtherwise) {
 }
 
 } // namespace
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

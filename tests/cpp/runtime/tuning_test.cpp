@@ -8,7 +8,7 @@
 #include <set>
 #include <sstream>
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 namespace {
 
 constexpr int blocks = 400;
@@ -196,4 +196,4 @@ TEST_F(Tuning, ExplainsWhatRanAndWhichChecksRemain) {
 }
 
 } // namespace
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

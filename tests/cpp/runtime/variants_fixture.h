@@ -7,7 +7,7 @@
 #include "cudafy/cudafy.h"
 #include "mock_driver/mock.h"
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 
 using Ints = std::vector<int>;
 
@@ -92,4 +92,4 @@ protected:
     cudafy_program program_ = 0;
 };
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

@@ -12,7 +12,7 @@
 
 #define REQUIRE_LINUX(reason)
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 
 inline void set_variable(const std::string& name, const std::optional<std::string>& value) {
     value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
@@ -39,4 +39,4 @@ inline int wait_status(Child child) {
     return status;
 }
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

@@ -10,7 +10,7 @@
 
 #define REQUIRE_LINUX(reason) GTEST_SKIP() << (reason)
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 
 inline void set_variable(const std::string& name, const std::optional<std::string>& value) {
     _wputenv_s(boost::nowide::widen(name).c_str(), boost::nowide::widen(value.value_or("")).c_str());
@@ -27,4 +27,4 @@ inline int wait_status(const Child& child) {
     return child.get() ? 0 : 1;
 }
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

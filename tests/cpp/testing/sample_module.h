@@ -3,7 +3,7 @@
 
 #include "module/module.h"
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 
 inline Module sample_module() {
     const ValueType real{ValueKind::Float32, "System.Single", 4, 4};
@@ -80,4 +80,4 @@ inline Module sample_module() {
     return module;
 }
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

@@ -17,7 +17,7 @@
 #include "on_linux.h"
 #endif
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 
 // Starts with an empty cache, and puts every variable back afterwards.
 class Sandbox : public ::testing::Test {
@@ -82,4 +82,4 @@ inline std::string replaced(std::string text, std::string_view from, std::string
     return text;
 }
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

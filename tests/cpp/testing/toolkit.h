@@ -13,7 +13,7 @@
         GTEST_SKIP() << not_found_message(kind, search);                                                               \
     }
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 
 class FakeToolkit : public Sandbox {
 protected:
@@ -41,4 +41,4 @@ esac)",
     }
 };
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 
 inline const ValueType int32{ValueKind::Int32, "System.Int32", 4, 4};
 
@@ -86,4 +86,4 @@ private:
     TextRange prelude_;
 };
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

@@ -9,7 +9,7 @@
 
 #include <sstream>
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 namespace {
 
 using namespace ir;
@@ -350,4 +350,4 @@ void parse_ir(Program& program, const std::string& text) {
     parser.finish();
 }
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

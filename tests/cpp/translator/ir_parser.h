@@ -3,10 +3,10 @@
 
 #include "ir/program.h"
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 
 // A line such as `struct Pair(i32 a, f32 b) dissolves` declares a type, and `packed` puts its fields end to end. A
 // function is declared before it is called. The roots are the kernels and the last function.
 void parse_ir(ir::Program& program, const std::string& text);
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

@@ -15,7 +15,7 @@
 #include <filesystem>
 #include <sstream>
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 namespace {
 
 using namespace passes;
@@ -155,4 +155,4 @@ TEST_P(Pass, ChangesWhatItShouldAndNothingElse) {
 }
 
 } // namespace
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

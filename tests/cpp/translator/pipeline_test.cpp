@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 namespace {
 
 // Each test translates the class of its own name, from Debug and from Release IL.
@@ -137,4 +137,4 @@ TEST(Diagnostics, AreAllInTheManual) {
 }
 
 } // namespace
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

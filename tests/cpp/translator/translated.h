@@ -6,7 +6,7 @@
 
 #include <sstream>
 
-namespace cudafy::testing {
+namespace cudafy::test_support {
 
 inline TranslationRequest request_for(const std::string& assembly, const std::string& type) {
     return {.types = {{FIXTURES "/" + assembly + ".dll", type}}};
@@ -22,4 +22,4 @@ inline std::string own_code(const Translation& translation) {
     return code;
 }
 
-} // namespace cudafy::testing
+} // namespace cudafy::test_support

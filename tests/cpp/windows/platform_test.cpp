@@ -8,7 +8,7 @@
 namespace cudafy::platform {
 namespace {
 
-using namespace cudafy::testing;
+using namespace cudafy::test_support;
 using namespace std::chrono_literals;
 using Process = Sandbox;
 using Files = Sandbox;

@@ -6,7 +6,7 @@
 namespace cudafy {
 namespace {
 
-using namespace cudafy::testing;
+using namespace cudafy::test_support;
 
 class Toolkit : public Sandbox {
 protected:

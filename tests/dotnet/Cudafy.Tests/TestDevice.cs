@@ -9,6 +9,7 @@ namespace Cudafy.Tests;
 public static class TestDevice
 {
     private static readonly ConcurrentDictionary<string, Lazy<GPGPU>> Shared = new();
+    private static readonly Lazy<bool> HasCompiler = new(() => NvccCompilerOptions.Createx64().TryTest());
 
     /// <summary>Keeping the best device open also keeps a GPU's context, which is slow to start.</summary>
     public static bool IsGpu { get; } = CudafyHost.GetBestDevice() is CudaGPU;
@@ -24,8 +25,8 @@ public static class TestDevice
     public static void RequireNativeCode(string need) => Assert.SkipWhen(!IsGpu && Device.EmulatorProblem is not null, $"{need} needs the emulator's compiler.");
 
     /// <summary>For a test of compiled code. CI installs a compiler, so there its absence is a failure.</summary>
-    public static void RequireCompiler() => Assert.SkipUnless(
-        Environment.GetEnvironmentVariable("CI") is not null || NvccCompilerOptions.Createx64().TryTest(), "There is no CUDA compiler.");
+    public static void RequireCompiler() =>
+        Assert.SkipUnless(Environment.GetEnvironmentVariable("CI") is not null || HasCompiler.Value, "There is no CUDA compiler.");
 
     /// <summary>A device of the test's own, to dispose afterwards.</summary>
     public static GPGPU Create() => IsGpu ? new CudaGPU() : new EmulatedGPU();

@@ -5,9 +5,9 @@ namespace {
 
 using namespace ir;
 
-class Splitter {
+class CheckSplitter {
 public:
-    Splitter(Builder& build, const Expr& check) : build_(build), check_(check) {}
+    CheckSplitter(Builder& build, const Expr& check) : build_(build), check_(check) {}
 
     std::optional<SplitCheck> run() {
         Expr* result = check_.op == Op::Element ? element() : check_.op == Op::Intrinsic ? intrinsic() : nullptr;
@@ -95,7 +95,7 @@ private:
 } // namespace
 
 std::optional<SplitCheck> split_check(Builder& build, const Expr& check) {
-    return Splitter(build, check).run();
+    return CheckSplitter(build, check).run();
 }
 
 } // namespace cudafy::passes

@@ -32,9 +32,9 @@ const Field* field_of_variable(const Expr& node) {
     return own != fields.end() && own->type == node.field->type && own->count == node.field->count ? &*own : nullptr;
 }
 
-class Splitter {
+class StructSplitter {
 public:
-    Splitter(Program& program, Function& function)
+    StructSplitter(Program& program, Function& function)
         : program_(program), function_(function), build_(program), parts_(function.variables.size()) {}
 
     bool run() {
@@ -134,7 +134,7 @@ private:
 } // namespace
 
 bool split_structs(Program& program, Function& function) {
-    return Splitter(program, function).run();
+    return StructSplitter(program, function).run();
 }
 
 } // namespace cudafy::passes

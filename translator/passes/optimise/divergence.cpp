@@ -35,7 +35,7 @@ bool returns(const Block* block) {
     return block->exit.kind == ExitKind::Return;
 }
 
-std::size_t size_of(std::span<Block* const> blocks) {
+std::size_t statements_in(std::span<Block* const> blocks) {
     std::size_t size = 0;
     for (const Block* block : blocks) {
         size += only_ends(block) ? 0 : 1 + block->statements.size();
@@ -125,11 +125,11 @@ Parting Divergence::plan_parting(const Block* block) const {
     std::optional<Parting> exit;
     for (std::size_t way = 0; block->exit.kind == ExitKind::Branch && way < 2; ++way) {
         const std::vector<Block*> tail = reached_from(function_, {targets[way]}, nullptr);
-        if (is_short(tail) && (!exit || size_of(tail) < size_of(exit->blocks))) {
+        if (is_short(tail) && (!exit || statements_in(tail) < statements_in(exit->blocks))) {
             exit = {tail, targets[1 - way], true};
         }
     }
-    if (exit && size_of(exit->blocks) == 0) {
+    if (exit && statements_in(exit->blocks) == 0) {
         return *exit;
     }
     // They meet at the first block that all pass, but for those that only end.

@@ -13,8 +13,8 @@ namespace {
 
 using namespace ir;
 
-constexpr std::size_t most_statements = 6000;
-constexpr std::uint64_t most_frame_bytes = 2048;
+constexpr std::size_t most_merged_statements = 6000;
+constexpr std::uint64_t most_merged_frame_bytes = 2048;
 // Few threads are at an edge, so their code is kept short.
 constexpr std::uint32_t most_unrolling_at_edges = 4;
 // Compilers take seconds over 2,000 branches, and minutes over 10,000. They may unroll a loop unasked.
@@ -22,8 +22,8 @@ constexpr std::uint64_t most_branches = 1000;
 constexpr std::uint64_t branches_of_a_loop = 12;
 
 bool is_small_enough(const Function& function, std::uint32_t lanes) {
-    return lanes == 1 ||
-           (size_of(function) * lanes <= most_statements && frame_bytes(function) * lanes <= most_frame_bytes);
+    return lanes == 1 || (size_of(function) * lanes <= most_merged_statements &&
+                          frame_bytes(function) * lanes <= most_merged_frame_bytes);
 }
 
 // Lanes that part have a copy each of what follows, and unrolling multiplies it again.

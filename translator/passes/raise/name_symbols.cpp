@@ -100,9 +100,9 @@ private:
     std::unordered_map<const Global*, const Function*> users_;
 };
 
-class Namer {
+class SymbolNamer {
 public:
-    explicit Namer(Program& program) : program_(program), symbols_(program.symbols) {}
+    explicit SymbolNamer(Program& program) : program_(program), symbols_(program.symbols) {}
 
     void run() {
         for (const FunctionInfo& dummy : program_.manifest.functions) {
@@ -206,7 +206,7 @@ private:
 
 void name_symbols(Program& program) {
     Collector(program).run();
-    Namer(program).run();
+    SymbolNamer(program).run();
     for (const auto& [type, name] : program.symbols.struct_names) {
         program.symbols.names_to_avoid.insert(name);
     }

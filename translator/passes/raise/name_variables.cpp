@@ -6,9 +6,9 @@ namespace {
 
 using namespace ir;
 
-class Namer {
+class VariableNamer {
 public:
-    Namer(const Symbols& symbols, Function& function) : symbols_(symbols), function_(function) {}
+    VariableNamer(const Symbols& symbols, Function& function) : symbols_(symbols), function_(function) {}
 
     void run() {
         for_each_node(function_, [&](const Expr& node) { note(node); });
@@ -93,7 +93,7 @@ private:
 } // namespace
 
 void name_variables(Program& program, Function& function) {
-    Namer(program.symbols, function).run();
+    VariableNamer(program.symbols, function).run();
 }
 
 } // namespace cudafy::passes

@@ -7,8 +7,6 @@ namespace {
 
 using namespace ir;
 
-constexpr std::size_t max_tree_nodes = 160;
-
 bool is_private(const Block* block) {
     return block->predecessors.size() == 1;
 }

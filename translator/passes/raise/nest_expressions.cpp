@@ -10,9 +10,8 @@ namespace {
 
 using namespace ir;
 
-// How many statements a value may move past, and how large a tree may grow.
+// How many statements a value may move past.
 constexpr std::size_t max_distance = 16;
-constexpr std::size_t max_nested_nodes = 160;
 
 struct Use {
     Expr** slot = nullptr;
@@ -138,7 +137,7 @@ private:
             }
             const Effects effects = effects_of(*source.value);
             if ((use.is_conditional && (effects & ~effect::reads) != 0) || !commute(effects, use.beside) ||
-                node_count(*source.value) + node_count(*statement.value) > max_nested_nodes ||
+                node_count(*source.value) + node_count(*statement.value) > max_tree_nodes ||
                 !can_move_past_rest(index, effects)) {
                 continue;
             }

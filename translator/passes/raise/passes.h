@@ -6,6 +6,9 @@
 
 namespace cudafy::passes {
 
+// How large a tree may grow when expressions are joined.
+inline constexpr std::size_t max_tree_nodes = 160;
+
 // Asks the compiler to write out each loop that one of our own kernels has marked.
 void take_unroll_marks(ir::Program& program, ir::Function& function);
 // Makes each loop that may wait for another thread count its rounds, so that it can give up after a fault.

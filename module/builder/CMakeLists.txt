@@ -1,5 +1,5 @@
 # Any change to a stage that decides the CUDA C makes another translator, whose modules must not be mixed up with these.
-set(patterns base/manifest base/cuda_headers translator toolchain/handwritten)
+set(patterns base/manifest base/cuda_headers translator toolchain)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 list(TRANSFORM patterns APPEND /*)
 file(GLOB_RECURSE translator_files CONFIGURE_DEPENDS ${patterns})

@@ -2,7 +2,7 @@
 #include "abi/device_bridge.h"
 #include "gpu_fixture.h"
 
-#include <latch>
+#include <future>
 #include <thread>
 
 namespace cudafy {
@@ -13,22 +13,23 @@ void count(void* calls) {
 }
 
 TEST_F(Gpu, ACopyThatWaitsHoldsNoLockAndKeepsItsArray) {
-    std::latch running(1);
-    std::latch may_end(1);
+    // MinGW's latch can miss a notification.
+    std::promise<void> running;
+    std::promise<void> may_end;
     declare("slow", {});
     mock::state().kernels["slow"] = [&](const auto&) {
-        running.count_down();
-        may_end.wait();
+        running.set_value();
+        may_end.get_future().wait();
     };
     const cudafy_array data = upload({4, 5});
     const std::size_t used = mock::state().used_bytes;
     ASSERT_OK(launch("slow"));
 
     std::thread copier([&] { EXPECT_EQ(download(data, 2), (std::vector{4, 5})); });
-    running.wait();
+    running.get_future().wait();
     EXPECT_OK(cudafy_array_free(gpu_, data));
     EXPECT_EQ(mock::state().used_bytes, used);
-    may_end.count_down();
+    may_end.set_value();
     copier.join();
 
     ASSERT_OK(cudafy_synchronize(gpu_, 0));

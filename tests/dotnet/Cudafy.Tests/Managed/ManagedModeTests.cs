@@ -55,8 +55,14 @@ public sealed class ManagedModeTests : IDisposable
     private static bool ThrowsAsCSharp(Action launch)
     {
         bool seen = false;
-        void Watch(object? sender, FirstChanceExceptionEventArgs thrown) =>
-            seen |= thrown.Exception.TargetSite is MethodInfo { Name: nameof(Reject) };
+        // Other tests' exceptions come here too, on their own threads, and must not write.
+        void Watch(object? sender, FirstChanceExceptionEventArgs thrown)
+        {
+            if (thrown.Exception.TargetSite is MethodInfo { Name: nameof(Reject) })
+            {
+                seen = true;
+            }
+        }
         AppDomain.CurrentDomain.FirstChanceException += Watch;
         try
         {
